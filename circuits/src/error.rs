@@ -1,0 +1,19 @@
+//! What can go wrong, and the exit code for it.
+
+/// Why a command or a call of the harness failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request cannot be served as it stands.
+    #[error("{0}")]
+    BadInput(String),
+    /// A proof could not be made or did not verify, or an audit found a forgery.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<hashloom_native::Error> for Error {
+    fn from(error: hashloom_native::Error) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}

@@ -1,0 +1,159 @@
+//! The first step of every backend: decide which values of a description get a cell, so that no
+//! value and no constraint passes the backend's degree limit.
+
+use hashloom_native::internal::{BarShape, Id, Op, Program};
+use hashloom_native::{Field, Root};
+
+use crate::cheat::Omission;
+
+/// One step of a [`Bounded`] program. It refers only to earlier steps, by position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step<F> {
+    /// A cell that holds the next input.
+    Input,
+    /// `constant + Σ coefficient·value`.
+    Linear {
+        terms: Vec<(F, Id)>,
+        constant: F,
+    },
+    Mul(Id, Id),
+    Pow(Id, u64),
+    /// A new cell, constrained to equal the value.
+    Commit(Id),
+    /// A new cell that the prover fills with the value's root. An `AssertEqual` ties it down.
+    Root(Id, Root<F>),
+    /// A constraint. It has no value.
+    AssertEqual(Id, Id),
+    /// The first output of a Bar, which the backend builds by hand and keeps at degree 1.
+    Bar(Vec<Id>, BarShape),
+    /// The next output of the Bar before it.
+    BarOutput,
+}
+
+/// A program with explicit cells, in which every value has a bounded degree in those cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Bounded<F> {
+    pub(crate) inputs: usize,
+    pub(crate) steps: Vec<Step<F>>,
+    /// The results. They are not committed yet.
+    pub(crate) outputs: Vec<Id>,
+}
+
+impl<F: Field> Bounded<F> {
+    /// Commits where the description asks for it, and wherever a product would pass `limit`, which
+    /// is at least 2.
+    pub(crate) fn new(program: &Program<F>, limit: u32, omission: Option<Omission>) -> Self {
+        let mut builder =
+            Builder { limit, steps: Vec::new(), degrees: Vec::new(), best: Vec::new() };
+        let mut ids: Vec<Id> = Vec::with_capacity(program.ops.len());
+        for op in &program.ops {
+            let value = |id: &Id| builder.best[ids[*id]];
+            let id = match op {
+                Op::Input => builder.push(Step::Input, 1),
+                Op::Linear { terms, constant } => {
+                    let terms: Vec<_> = terms.iter().map(|(c, id)| (*c, value(id))).collect();
+                    let degree = terms.iter().map(|&(_, id)| builder.degrees[id]).max();
+                    builder.push(Step::Linear { terms, constant: *constant }, degree.unwrap_or(0))
+                }
+                Op::Mul(left, right) => builder.mul(value(left), value(right)),
+                Op::Pow(base, exponent) => builder.pow(value(base), *exponent),
+                Op::Root(radicand, root) => {
+                    let radicand = value(radicand);
+                    let cell = builder.push(Step::Root(radicand, *root), 1);
+                    let power = builder.pow(cell, root.degree());
+                    if omission != Some(Omission::RootCheck) {
+                        builder.push(Step::AssertEqual(power, radicand), 0);
+                    }
+                    cell
+                }
+                Op::Commit { value: id, degree } => builder.commit_above(*degree, value(id)),
+                Op::Bar(words, bar) => {
+                    builder.push(Step::Bar(words.iter().map(value).collect(), *bar.shape()), 1)
+                }
+                Op::BarOutput => builder.push(Step::BarOutput, 1),
+            };
+            ids.push(id);
+        }
+        let outputs = program.outputs.iter().map(|&id| builder.best[ids[id]]).collect();
+        Self { inputs: program.inputs, steps: builder.steps, outputs }
+    }
+}
+
+struct Builder<F> {
+    limit: u32,
+    steps: Vec<Step<F>>,
+    degrees: Vec<u32>,
+    /// For each value, its cell if it has been committed, and otherwise itself.
+    best: Vec<Id>,
+}
+
+impl<F: Field> Builder<F> {
+    fn push(&mut self, step: Step<F>, degree: u32) -> Id {
+        let id = self.steps.len();
+        self.steps.push(step);
+        self.degrees.push(degree);
+        self.best.push(id);
+        id
+    }
+
+    fn commit_above(&mut self, degree: u32, value: Id) -> Id {
+        if self.degrees[self.best[value]] > degree.max(1) {
+            self.best[value] = self.push(Step::Commit(value), 1);
+        }
+        self.best[value]
+    }
+
+    fn mul(&mut self, left: Id, right: Id) -> Id {
+        let (left, right) = (self.best[left], self.best[right]);
+        let degree = self.degrees[left] + self.degrees[right];
+        if degree <= self.limit {
+            return self.push(Step::Mul(left, right), degree);
+        }
+        self.commit_above(1, if self.degrees[left] >= self.degrees[right] { left } else { right });
+        self.mul(left, right)
+    }
+
+    /// A power beyond the limit is a product of powers of the cells x, xᵇ, xᵇᵇ and so on.
+    fn pow(&mut self, base: Id, exponent: u64) -> Id {
+        let highest_base_degree = (u64::from(self.limit) / exponent) as u32;
+        let base = self.commit_above(highest_base_degree, base);
+        match exponent {
+            1 => return base,
+            _ if exponent <= self.limit.into() => {
+                return self.push(Step::Pow(base, exponent), self.degrees[base] * exponent as u32);
+            }
+            _ => {}
+        }
+        let (radix, digits) = cheapest_digits(exponent, self.limit.into());
+        let (mut rung, mut product) = (base, None);
+        for (place, &digit) in digits.iter().enumerate() {
+            if place > 0 {
+                let next = self.pow(rung, radix);
+                rung = self.commit_above(1, next);
+            }
+            if digit > 0 {
+                let factor = self.pow(rung, digit);
+                product = Some(product.map_or(factor, |product| self.mul(product, factor)));
+            }
+        }
+        product.expect("the exponent is not zero")
+    }
+}
+
+/// The radix and the digits of `exponent`, lowest first, that need the fewest cells. The top digit
+/// may reach `limit`, whatever the radix.
+fn cheapest_digits(exponent: u64, limit: u64) -> (u64, Vec<u64>) {
+    let expand = |radix| {
+        let (mut digits, mut rest) = (Vec::new(), exponent);
+        while rest > limit {
+            digits.push(rest % radix);
+            rest /= radix;
+        }
+        digits.push(rest);
+        (radix, digits)
+    };
+    let cells = |(_, digits): &(u64, Vec<u64>)| {
+        digits.len() as u64 + (digits.iter().sum::<u64>() - 1).div_ceil(limit - 1)
+    };
+    (2..=limit).map(expand).min_by_key(cells).expect("the limit is at least 2")
+}

@@ -1,0 +1,32 @@
+//! The terms in which `hashloom-circuits` plays a cheating prover. They may change in any release.
+
+/// A way to depart from the honest witness. In all but [`Cell`](Self::Cell), everything after the
+/// change is recomputed, so that only the constraints on the hint itself can object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Trick {
+    /// One cell is changed, and nothing else.
+    Cell,
+    /// A committed value is changed.
+    Commitment,
+    /// A root is changed.
+    Root,
+    /// A word is split into the digits of x + k·p.
+    WrappedDigits,
+    /// A digit borrows from its neighbour, and so reaches its radix.
+    BorrowedDigit,
+    /// A digit gets the wrong image under the S-box.
+    Image,
+    /// A flag or a helper of the canonicity check is changed.
+    Flag,
+    /// A bit of a Merkle path is neither 0 nor 1.
+    PathBit,
+}
+
+/// A constraint to leave out, so that tests can see the audit notice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Omission {
+    /// yᵈ = x, for every root.
+    RootCheck,
+    /// That a word's digits make an integer below p.
+    Canonicity,
+}

@@ -1,0 +1,17 @@
+//! Gadgets for the hashes of [`hashloom_native`], with one module and one feature for each proof
+//! system. There are no default features.
+//!
+//! Every gadget takes any [`Instance`](hashloom_native::Instance), named or your own.
+
+#[cfg(any(feature = "halo2", feature = "plonky2"))]
+mod bounded;
+#[doc(hidden)]
+pub mod cheat;
+
+#[cfg(feature = "halo2")]
+pub mod halo2;
+
+#[cfg(feature = "plonky2")]
+pub mod plonky2;
+
+pub use hashloom_native as native;

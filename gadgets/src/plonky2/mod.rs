@@ -1,0 +1,1 @@
+//! Plonky2 gadgets.

@@ -1,0 +1,76 @@
+//! The one error type of this crate.
+
+use alloc::string::String;
+
+/// Why an input or a parameter was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An integer is not below the field's modulus. It is never reduced silently.
+    #[error("the value is not below the modulus of {field}")]
+    NotInField {
+        /// The field's name.
+        field: &'static str,
+    },
+    /// Text is not an integer in a form that we read.
+    #[error("not a decimal or 0x-hexadecimal integer")]
+    NotANumber,
+    /// A slice has the wrong length.
+    #[error("{what} takes {expected} {unit}, not {found}")]
+    WrongLength {
+        /// What the slice was passed to.
+        what: &'static str,
+        /// What the lengths count.
+        unit: &'static str,
+        /// The length needed.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// The states of a batch do not fill their slice.
+    #[error("a batch of {found} elements is no whole number of states of width {width}")]
+    RaggedBatch {
+        /// The width of one state.
+        width: usize,
+        /// The length of the slice.
+        found: usize,
+    },
+    /// The hash convention defines no digest for the empty message.
+    #[error("this hash convention does not define the empty message")]
+    EmptyMessage,
+    /// The instance cannot do what was asked of it.
+    #[error("{instance} {reason}")]
+    Unsupported {
+        /// The instance's name.
+        instance: String,
+        /// What it lacks.
+        reason: String,
+    },
+    /// A primitive was asked for with unsound or impossible parameters.
+    #[error("invalid parameters: {0}")]
+    InvalidParameters(String),
+}
+
+impl Error {
+    /// Fails unless `what` was given `expected` field elements.
+    pub(crate) fn check_elements(
+        what: &'static str,
+        expected: usize,
+        found: usize,
+    ) -> Result<(), Self> {
+        if expected == found {
+            return Ok(());
+        }
+        Err(Self::WrongLength { what, unit: "elements", expected, found })
+    }
+}
+
+/// Returns [`Error::InvalidParameters`] with a formatted message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Error::InvalidParameters(alloc::format!($($message)+)));
+        }
+    };
+}
+pub(crate) use require;

@@ -1,0 +1,94 @@
+//! Unsigned 256-bit integers, as four limbs with the least significant first.
+
+use num_bigint::BigUint;
+
+/// An integer below 2²⁵⁶.
+pub type Limbs = [u64; 4];
+
+/// `a + b` mod 2²⁵⁶, and the carry.
+#[inline(always)]
+pub const fn add(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+    let (low, carry) = low_half(a).overflowing_add(low_half(b));
+    let (high, first) = high_half(a).overflowing_add(high_half(b));
+    let (high, second) = high.overflowing_add(carry as u128);
+    (join(low, high), first | second)
+}
+
+/// `a − b` mod 2²⁵⁶, and the borrow.
+#[inline(always)]
+pub const fn sub(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+    let (low, borrow) = low_half(a).overflowing_sub(low_half(b));
+    let (high, first) = high_half(a).overflowing_sub(high_half(b));
+    let (high, second) = high.overflowing_sub(borrow as u128);
+    (join(low, high), first | second)
+}
+
+#[inline(always)]
+const fn low_half(a: &Limbs) -> u128 {
+    (a[1] as u128) << 64 | a[0] as u128
+}
+
+#[inline(always)]
+const fn high_half(a: &Limbs) -> u128 {
+    (a[3] as u128) << 64 | a[2] as u128
+}
+
+#[inline(always)]
+const fn join(low: u128, high: u128) -> Limbs {
+    [low as u64, (low >> 64) as u64, high as u64, (high >> 64) as u64]
+}
+
+/// The position of the highest set bit, counted from 1.
+pub const fn bits(a: &Limbs) -> u32 {
+    match high_half(a) {
+        0 => 128 - low_half(a).leading_zeros(),
+        high => 256 - high.leading_zeros(),
+    }
+}
+
+/// Whether the bit of weight 2^`index` is set.
+#[inline(always)]
+pub const fn bit(a: &Limbs, index: u32) -> bool {
+    a[index as usize / 64] >> (index % 64) & 1 == 1
+}
+
+/// Sets `a` to `a·factor + addend`, and returns what passes 256 bits.
+pub const fn mul_add_small(a: &mut Limbs, factor: u64, addend: u64) -> u64 {
+    let mut carry = addend;
+    let mut i = 0;
+    while i < 4 {
+        let wide = a[i] as u128 * factor as u128 + carry as u128;
+        (a[i], carry) = (wide as u64, (wide >> 64) as u64);
+        i += 1;
+    }
+    carry
+}
+
+/// Divides `a` by a non-zero `divisor`, and returns the remainder.
+pub fn div_rem_small(a: &mut Limbs, divisor: u64) -> u64 {
+    a.iter_mut().rev().fold(0, |remainder, limb| {
+        let wide = u128::from(remainder) << 64 | u128::from(*limb);
+        *limb = (wide / u128::from(divisor)) as u64;
+        (wide % u128::from(divisor)) as u64
+    })
+}
+
+/// The 32 bytes of `a`, least significant first.
+pub fn to_le_bytes(a: &Limbs) -> [u8; 32] {
+    core::array::from_fn(|i| (a[i / 8] >> (8 * (i % 8))) as u8)
+}
+
+/// The integer with these bytes, least significant first.
+pub fn from_le_bytes(bytes: &[u8; 32]) -> Limbs {
+    core::array::from_fn(|i| u64::from_le_bytes(bytes.as_chunks().0[i]))
+}
+
+pub(crate) fn to_biguint(a: &Limbs) -> BigUint {
+    BigUint::from_bytes_le(&to_le_bytes(a))
+}
+
+/// The low 256 bits of `integer`.
+pub(crate) fn from_biguint(integer: &BigUint) -> Limbs {
+    let mut digits = integer.iter_u64_digits();
+    core::array::from_fn(|_| digits.next().unwrap_or(0))
+}

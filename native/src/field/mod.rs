@@ -1,0 +1,144 @@
+//! Prime fields.
+
+mod goldilocks;
+pub mod limbs;
+mod montgomery;
+mod primes;
+
+use core::fmt::{self, Debug, Display};
+use core::hash::Hash;
+use core::str::FromStr;
+
+use num_bigint::BigUint;
+
+pub use self::goldilocks::Goldilocks;
+pub use self::primes::{Bls12_381, Bn254, Pallas, Vesta};
+use crate::word::power;
+use crate::{Error, Word};
+
+/// A prime field of at most 256 bits. This trait is sealed.
+///
+/// Elements are parsed from decimal or 0x-hex and printed as 0x-hex. Every conversion refuses an
+/// integer that is not below the modulus.
+///
+/// ```
+/// use hashloom_native::{Field, Goldilocks};
+///
+/// let largest: Goldilocks = "0xffffffff00000000".parse()?;
+/// assert_eq!(largest + Goldilocks::ONE, Goldilocks::ZERO);
+/// assert!("0xffffffff00000001".parse::<Goldilocks>().is_err());
+/// # Ok::<(), hashloom_native::Error>(())
+/// ```
+pub trait Field:
+    Word<Self>
+    + From<u32>
+    + FromStr<Err = Error>
+    + Default
+    + Eq
+    + Hash
+    + Debug
+    + Display
+    + Send
+    + Sync
+    + 'static
+{
+    /// The field's name, as it appears in the names of instances.
+    const NAME: &'static str;
+    /// The modulus p, least significant limb first.
+    const MODULUS: [u64; 4];
+    /// The bit length of p.
+    const BITS: u32 = limbs::bits(&Self::MODULUS);
+    /// The length of an element's byte encoding.
+    const BYTES: usize = Self::BITS.div_ceil(8) as usize;
+    /// How many elements make about 256 bits: the size of a digest and of a sponge's capacity.
+    const DIGEST_WORDS: usize = 32 / Self::BYTES;
+    /// The least exponent from 3 up that permutes the field.
+    const ALPHA: u64;
+    /// The least generator of the multiplicative group.
+    const GENERATOR: u32;
+    /// Zero.
+    const ZERO: Self;
+    /// One.
+    const ONE: Self;
+
+    /// The element with this integer value, least significant limb first.
+    fn from_limbs(limbs: [u64; 4]) -> Result<Self, Error>;
+
+    /// The element's integer value in [0, p), least significant limb first.
+    fn to_limbs(self) -> [u64; 4];
+
+    /// The multiplicative inverse, which zero lacks.
+    fn invert(self) -> Option<Self> {
+        let (exponent, _) = limbs::sub(&Self::MODULUS, &[2, 0, 0, 0]);
+        (self != Self::ZERO).then(|| power(self, &exponent))
+    }
+}
+
+/// The integer mod p, for constants whose specification asks for that.
+pub(crate) fn reduce<F: Field>(integer: &BigUint) -> F {
+    let residue = integer % limbs::to_biguint(&F::MODULUS);
+    F::from_limbs(limbs::from_biguint(&residue)).expect("a residue is below the modulus")
+}
+
+fn parse<F: Field>(text: &str) -> Result<F, Error> {
+    let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
+    let (digits, radix) = hex.map_or((text, 10), |digits| (digits, 16));
+    if digits.is_empty() {
+        return Err(Error::NotANumber);
+    }
+    let mut value = [0; 4];
+    let mut overflow = 0;
+    for digit in digits.chars() {
+        let digit = digit.to_digit(radix).ok_or(Error::NotANumber)?;
+        overflow |= limbs::mul_add_small(&mut value, radix.into(), digit.into());
+    }
+    if overflow != 0 {
+        return Err(Error::NotInField { field: F::NAME });
+    }
+    F::from_limbs(value)
+}
+
+fn print<F: Field>(element: F, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    out.write_str("0x")?;
+    let limbs = element.to_limbs();
+    limbs[..F::BYTES / 8].iter().rev().try_for_each(|limb| write!(out, "{limb:016x}"))
+}
+
+/// Implements the standard traits that follow from [`Field`] alone.
+macro_rules! standard_traits {
+    ([$($generics:tt)*] $field:ty) => {
+        $crate::word::assigning_operators!([$($generics)*] $field);
+
+        impl<$($generics)*> $crate::word::Sealed for $field {}
+
+        impl<$($generics)*> core::ops::Neg for $field {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self::ZERO - self
+            }
+        }
+
+        impl<$($generics)*> core::str::FromStr for $field {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                $crate::field::parse(text)
+            }
+        }
+
+        impl<$($generics)*> core::fmt::Display for $field {
+            fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                $crate::field::print(*self, out)
+            }
+        }
+
+        impl<$($generics)*> core::fmt::Debug for $field {
+            fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                $crate::field::print(*self, out)
+            }
+        }
+    };
+}
+use standard_traits;

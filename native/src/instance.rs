@@ -1,0 +1,265 @@
+//! A permutation with a name and its conventions.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use core::fmt;
+
+use once_cell::race::OnceBox;
+
+use crate::error::require;
+use crate::modes::{self, Fold, Native};
+use crate::trace::{Program, Wire};
+use crate::{Compression, Convention, Digest, Error, Field, MAX_WIDTH, Permutation, Word};
+
+/// A hash over the field `F`: a permutation, and the conventions that turn it into a compression
+/// function and a hash of messages. Cloning one is cheap.
+///
+/// The named ones are in [`instances`](crate::instances), and derive their constants on first use.
+/// After that, no call allocates.
+///
+/// ```
+/// use hashloom_native::{Bn254, instances::SKYSCRAPER2_BN254_T2};
+///
+/// let [left, right] = [1u32, 2].map(Bn254::from);
+/// let parent = SKYSCRAPER2_BN254_T2.compress(&[left, right])?;
+///
+/// let mut state = [left, right];
+/// SKYSCRAPER2_BN254_T2.permute(&mut state)?;
+/// assert_eq!(parent[0], state[0] + left);
+/// # Ok::<(), hashloom_native::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Instance<F: Field>(Source<F>);
+
+#[derive(Clone)]
+enum Source<F: Field> {
+    Named(&'static Named<F>),
+    Custom(Arc<str>, Definition<F>),
+}
+
+/// The storage behind a named instance.
+pub(crate) struct Named<F: Field> {
+    pub(crate) name: &'static str,
+    pub(crate) build: fn(&str) -> Result<Instance<F>, Error>,
+    pub(crate) built: OnceBox<Instance<F>>,
+}
+
+#[derive(Clone)]
+struct Definition<F> {
+    permutation: Arc<dyn Erased<F>>,
+    width: usize,
+    key_words: usize,
+    convention: Option<Convention>,
+    /// The two-to-one function, if the instance has one.
+    compression: Option<Compression>,
+    /// Whether `compression` was chosen, and so outlasts a change of convention.
+    compression_is_chosen: bool,
+}
+
+/// A [`Permutation`] at the two word types that instances need, so that it fits behind a pointer.
+trait Erased<F>: Send + Sync {
+    fn native(&self, states: &mut [F]);
+    fn describe(&self, state: &mut [F]);
+    fn record(&self, state: &mut [Wire<'_, F>]);
+}
+
+impl<P: Permutation> Erased<P::Field> for P {
+    fn native(&self, states: &mut [P::Field]) {
+        self.permute(states);
+    }
+
+    fn describe(&self, state: &mut [P::Field]) {
+        self.rounds(state);
+    }
+
+    fn record(&self, state: &mut [Wire<'_, P::Field>]) {
+        self.rounds(state);
+    }
+}
+
+impl<F: Field> Instance<F> {
+    /// An instance of any permutation. Its width and key together have at most [`MAX_WIDTH`] words.
+    ///
+    /// It has no hash convention, and compresses as [`compress_n`](Self::compress_n) describes.
+    pub fn new(name: &str, permutation: impl Permutation<Field = F>) -> Result<Self, Error> {
+        let (width, key_words) = (permutation.width(), permutation.key_words());
+        require!(
+            width > 0 && width.saturating_add(key_words) <= MAX_WIDTH,
+            "a state has 1 to {MAX_WIDTH} words, key included, not {width} and {key_words}"
+        );
+        let definition = Definition {
+            permutation: Arc::new(permutation),
+            width,
+            key_words,
+            convention: None,
+            compression: Compression::standard::<F>(width, None, 2),
+            compression_is_chosen: false,
+        };
+        Ok(Self(Source::Custom(name.into(), definition)))
+    }
+
+    /// The same permutation, with `convention` as its [`hash`](Self::hash).
+    pub fn with_convention(&self, convention: Convention) -> Result<Self, Error> {
+        convention.check::<F>(self.width(), self.key_words())?;
+        let mut definition = self.definition().clone();
+        definition.convention = Some(convention);
+        if !definition.compression_is_chosen {
+            definition.compression = Compression::standard::<F>(self.width(), Some(convention), 2);
+        }
+        Ok(Self(Source::Custom(self.name().into(), definition)))
+    }
+
+    /// The same permutation, with `compression` as its [`compress`](Self::compress).
+    pub fn with_compression(&self, compression: Compression) -> Result<Self, Error> {
+        compression.check::<F>(self.width(), self.convention())?;
+        let mut definition = self.definition().clone();
+        definition.compression = Some(compression);
+        definition.compression_is_chosen = true;
+        Ok(Self(Source::Custom(self.name().into(), definition)))
+    }
+
+    pub(crate) const fn named(named: &'static Named<F>) -> Self {
+        Self(Source::Named(named))
+    }
+
+    #[inline]
+    fn definition(&self) -> &Definition<F> {
+        match &self.0 {
+            Source::Custom(_, definition) => definition,
+            Source::Named(Named { name, build, built }) => {
+                let build = || build(name).expect("named instances have valid parameters");
+                built.get_or_init(|| Box::new(build())).definition()
+            }
+        }
+    }
+
+    /// The instance's name.
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Source::Named(named) => named.name,
+            Source::Custom(name, _) => name,
+        }
+    }
+
+    /// The number of words in a state.
+    pub fn width(&self) -> usize {
+        self.definition().width
+    }
+
+    /// The number of words in a key. Most instances take none.
+    pub fn key_words(&self) -> usize {
+        self.definition().key_words
+    }
+
+    /// The published way to hash a message with this instance, if there is one.
+    pub fn convention(&self) -> Option<Convention> {
+        self.definition().convention
+    }
+
+    /// The compression function that takes `arity` nodes, if the state is wide enough for one.
+    #[inline]
+    pub fn compression(&self, arity: usize) -> Result<Compression, Error> {
+        let definition = self.definition();
+        let compression = match arity {
+            0 | 1 => None,
+            2 => definition.compression,
+            _ => Compression::standard::<F>(definition.width, definition.convention, arity),
+        };
+        compression.ok_or_else(|| {
+            let width = definition.width;
+            self.lacks(alloc::format!("has width {width} and cannot compress {arity} nodes to one"))
+        })
+    }
+
+    /// Permutes `state`, under the zero key if the instance takes one.
+    #[inline]
+    pub fn permute(&self, state: &mut [F]) -> Result<(), Error> {
+        modes::permute(&mut Native(self), state, None)
+    }
+
+    /// Permutes `state` under `key`.
+    pub fn permute_keyed(&self, state: &mut [F], key: &[F]) -> Result<(), Error> {
+        modes::permute(&mut Native(self), state, Some(key))
+    }
+
+    /// Permutes states that lie one after the other. That is faster than one call for each.
+    pub fn permute_batch(&self, states: &mut [F]) -> Result<(), Error> {
+        let width = self.width();
+        if !states.len().is_multiple_of(width) {
+            return Err(Error::RaggedBatch { width, found: states.len() });
+        }
+        if self.key_words() > 0 {
+            return states.chunks_exact_mut(width).try_for_each(|state| self.permute(state));
+        }
+        self.permute_unchecked(states);
+        Ok(())
+    }
+
+    /// Compresses two nodes, given one after the other, to one. A node is
+    /// [`Compression::node_words`] words long.
+    #[inline]
+    pub fn compress(&self, nodes: &[F]) -> Result<Digest<F>, Error> {
+        self.compress_n(2, nodes)
+    }
+
+    /// Compresses `arity` nodes, given one after the other, to one.
+    ///
+    /// An instance may have a two-to-one function of its own. In all other cases a node is
+    /// [`Field::DIGEST_WORDS`] words, and the result is the start of the published hash where that
+    /// is one permutation call, or else the start of P(x) + x, with x zero-padded to the width.
+    #[inline]
+    pub fn compress_n(&self, arity: usize, nodes: &[F]) -> Result<Digest<F>, Error> {
+        modes::compress(&mut Native(self), arity, nodes)
+    }
+
+    /// Hashes `message` by the instance's published [`Convention`]. Some conventions are safe only
+    /// for messages of one fixed length: see [`Convention::separates_lengths`].
+    pub fn hash(&self, message: &[F]) -> Result<Digest<F>, Error> {
+        modes::hash(&mut Native(self), message, None)
+    }
+
+    /// Like [`hash`](Self::hash), under `key`.
+    pub fn hash_keyed(&self, message: &[F], key: &[F]) -> Result<Digest<F>, Error> {
+        modes::hash(&mut Native(self), message, Some(key))
+    }
+
+    /// Permutes whole states, keys included.
+    #[inline]
+    pub(crate) fn permute_unchecked(&self, states: &mut [F]) {
+        self.definition().permutation.native(states);
+    }
+
+    pub(crate) fn lacks(&self, reason: String) -> Error {
+        Error::Unsupported { instance: self.name().to_string(), reason }
+    }
+
+    /// Runs the description itself on a state and its key, for tests of the kernels.
+    #[doc(hidden)]
+    pub fn permute_by_description(&self, state: &mut [F]) {
+        self.definition().permutation.describe(state);
+    }
+
+    /// The description as data. Its inputs are the state and the key. Its outputs are the permuted
+    /// state, then the digest that `fold` takes from it, if one is given.
+    #[doc(hidden)]
+    pub fn trace(&self, fold: Option<Fold>) -> Program<F> {
+        Program::trace(self.width() + self.key_words(), |state| {
+            let before = state.clone();
+            self.definition().permutation.record(state);
+            state.truncate(self.width());
+            if let Some(fold) = fold {
+                let sum = |words: alloc::vec::Vec<_>| Wire::sum(&words);
+                let word = |i| sum(fold.summands(i, &before, state).copied().collect());
+                let digest: alloc::vec::Vec<_> = (0..fold.words).map(word).collect();
+                state.extend(digest);
+            }
+        })
+    }
+}
+
+impl<F: Field> fmt::Debug for Instance<F> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Instance").field(&self.name()).finish()
+    }
+}

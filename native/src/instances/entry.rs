@@ -1,0 +1,138 @@
+//! What is on record about each named instance.
+
+use crate::{Bls12_381, Bn254, Goldilocks, Instance, Pallas, Vesta};
+
+/// A named instance, and what a user should know before choosing it.
+#[derive(Debug)]
+pub struct Entry {
+    /// The instance's name.
+    pub name: &'static str,
+    /// The instance.
+    pub instance: AnyInstance,
+    /// Whose function this is.
+    pub origin: &'static str,
+    /// What its known answers were checked against.
+    pub provenance: Provenance,
+    /// Its standing.
+    pub security: Security,
+}
+
+/// An instance over any of the fields.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum AnyInstance {
+    Bn254(&'static Instance<Bn254>),
+    Bls12_381(&'static Instance<Bls12_381>),
+    Pallas(&'static Instance<Pallas>),
+    Vesta(&'static Instance<Vesta>),
+    Goldilocks(&'static Instance<Goldilocks>),
+}
+
+/// Evaluates `$body` with `$instance` bound to the `&Instance<F>` inside an [`AnyInstance`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_instance {
+    ($any:expr, $instance:ident => $body:expr) => {
+        match $any {
+            $crate::instances::AnyInstance::Bn254($instance) => $body,
+            $crate::instances::AnyInstance::Bls12_381($instance) => $body,
+            $crate::instances::AnyInstance::Pallas($instance) => $body,
+            $crate::instances::AnyInstance::Vesta($instance) => $body,
+            $crate::instances::AnyInstance::Goldilocks($instance) => $body,
+        }
+    };
+}
+
+/// How far the known answers of an instance can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    /// They agree with the designers' code.
+    Authors,
+    /// They agree with a deployed implementation.
+    Deployment,
+    /// The designers' code confirms the round function, but the constants are this project's.
+    RoundFunctionOnly,
+    /// They agree only with a separate model of the definition.
+    ModelOnly,
+}
+
+impl Provenance {
+    /// In a few words.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Authors => "authors' code",
+            Self::Deployment => "deployment",
+            Self::RoundFunctionOnly => "round function only",
+            Self::ModelOnly => "model only",
+        }
+    }
+}
+
+/// What published cryptanalysis says of an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Security {
+    /// We know of no attack on all its rounds.
+    NoKnownAttack,
+    /// Published attacks reach all its rounds, or take it below its claimed level.
+    Weakened,
+    /// It is here to be measured, not to be used.
+    ComparisonOnly,
+}
+
+impl Security {
+    /// In a few words.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::NoKnownAttack => "no known attack",
+            Self::Weakened => "weakened",
+            Self::ComparisonOnly => "comparison only",
+        }
+    }
+}
+
+/// Declares a family's instances, in groups that share an origin, and lists them in `ENTRIES`.
+/// Each instance names a function of its name, and that function's further arguments.
+macro_rules! instances {
+    ($(
+        $origin:literal, $provenance:ident, $security:ident {
+            $($static:ident: $field:ident = $name:literal, $build:ident($($argument:expr),*);)+
+        }
+    )+) => {
+        $($(
+            #[doc = concat!("`", $name, "`: ", $origin, ".\n\n")]
+            #[doc = $crate::instances::entry::security_note!($security)]
+            pub static $static: $crate::Instance<$crate::$field> = {
+                static NAMED: $crate::instance::Named<$crate::$field> = $crate::instance::Named {
+                    name: $name,
+                    build: |name| $build(name, $($argument),*),
+                    built: once_cell::race::OnceBox::new(),
+                };
+                $crate::Instance::named(&NAMED)
+            };
+        )+)+
+
+        pub(super) static ENTRIES: &[super::Entry] = &[$($(
+            super::Entry {
+                name: $name,
+                instance: super::AnyInstance::$field(&$static),
+                origin: $origin,
+                provenance: super::Provenance::$provenance,
+                security: super::Security::$security,
+            },
+        )+)+];
+    };
+}
+pub(super) use instances;
+
+macro_rules! security_note {
+    (NoKnownAttack) => {
+        "No attack on all its rounds is known."
+    };
+    (Weakened) => {
+        "**Weakened by published attacks.** Use it for compatibility or research only."
+    };
+    (ComparisonOnly) => {
+        "**For comparison only.**"
+    };
+}
+pub(super) use security_note;

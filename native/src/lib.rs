@@ -1,0 +1,52 @@
+//! Circuit-friendly hashes, computed natively. This crate is `no_std` and knows no proof system.
+//!
+//! Pick one of the named [`instances`] and call it:
+//!
+//! ```
+//! use hashloom_native::{Bn254, instances::POSEIDON_BN254_T3};
+//!
+//! let digest = POSEIDON_BN254_T3.hash(&[Bn254::from(1u32), Bn254::from(2u32)])?;
+//! assert_eq!(
+//!     digest[0].to_string(),
+//!     "0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189a",
+//! );
+//! # Ok::<(), hashloom_native::Error>(())
+//! ```
+//!
+//! Other widths and round numbers come from [`primitives`]. To add a hash, implement
+//! [`Permutation`] and wrap it in an [`Instance`]: the gadgets of `hashloom-gadgets` accept it as
+//! they accept the named ones.
+#![no_std]
+
+extern crate alloc;
+
+mod bar;
+mod constants;
+mod error;
+mod field;
+mod instance;
+pub mod instances;
+mod matrix;
+mod modes;
+mod permutation;
+pub mod primitives;
+mod trace;
+mod word;
+
+pub use bar::Bar;
+pub use error::Error;
+pub use field::{Bls12_381, Bn254, Field, Goldilocks, Pallas, Vesta};
+pub use instance::Instance;
+pub use matrix::Matrix;
+pub use modes::{Compression, Convention, Digest};
+pub use permutation::{MAX_WIDTH, Permutation};
+pub use word::{Root, Word};
+
+/// What the other hashloom crates build on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bar::{BarShape, DigitMap};
+    pub use crate::field::limbs;
+    pub use crate::modes::{Fold, Machine, compress, hash, permute};
+    pub use crate::trace::{Id, Op, Program};
+}

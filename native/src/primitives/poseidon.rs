@@ -1,0 +1,112 @@
+//! Poseidon (ePrint 2019/458).
+
+use alloc::vec::Vec;
+use core::iter::{repeat_with, successors};
+
+use super::{add_constants, powers};
+use crate::constants::{Grain, plonky2_constants};
+use crate::error::require;
+use crate::{Error, Field, Goldilocks, MAX_WIDTH, Matrix, Permutation, Word};
+
+/// The Poseidon permutation.
+#[derive(Clone, Debug)]
+pub struct Poseidon<F> {
+    full_rounds: usize,
+    partial_rounds: usize,
+    /// One for each word of each round.
+    constants: Vec<F>,
+    mds: Matrix<F>,
+}
+
+impl<F: Field> Permutation for Poseidon<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        self.mds.size()
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let partial = self.full_rounds / 2..self.full_rounds / 2 + self.partial_rounds;
+        for (round, constants) in self.constants.chunks_exact(x.len()).enumerate() {
+            add_constants(x, constants);
+            powers(if partial.contains(&round) { &mut x[..1] } else { x });
+            self.mds.apply(x);
+        }
+    }
+}
+
+impl<F: Field> Poseidon<F> {
+    /// Poseidon with the designers' constants and matrix for these parameters.
+    pub fn new(width: usize, full_rounds: usize, partial_rounds: usize) -> Result<Self, Error> {
+        Self::with_grain_tag(0, width, full_rounds, partial_rounds)
+    }
+
+    /// The designers seed Grain with the S-box tag 0, and `zkhash` with 1.
+    pub(crate) fn with_grain_tag(
+        tag: u8,
+        width: usize,
+        full_rounds: usize,
+        partial_rounds: usize,
+    ) -> Result<Self, Error> {
+        require!(
+            (2..=MAX_WIDTH).contains(&width),
+            "Poseidon has width 2 to {MAX_WIDTH}, not {width}"
+        );
+        require!(
+            full_rounds.is_multiple_of(2)
+                && (2..1024).contains(&full_rounds)
+                && partial_rounds < 1024,
+            "Poseidon has an even, non-zero number of full rounds, and under 1024 of each kind"
+        );
+        let mut grain = Grain::new(tag, width, full_rounds, partial_rounds);
+        let count = width * (full_rounds + partial_rounds);
+        let constants = repeat_with(|| grain.rejecting()).take(count).collect();
+        let mds = loop {
+            match cauchy_matrix(&mut grain, width) {
+                Some(matrix) if resists_subspace_trails(&matrix) => break matrix,
+                _ => {}
+            }
+        };
+        Ok(Self { full_rounds, partial_rounds, constants, mds })
+    }
+}
+
+impl Poseidon<Goldilocks> {
+    /// Plonky2's instance, whose matrix came from a search for a fast one.
+    pub(crate) fn plonky2() -> Result<Self, Error> {
+        let circulant = Matrix::circulant(&[17, 15, 41, 16, 2, 28, 13, 13, 39, 18, 34, 20])?;
+        let corner = |i, j| Goldilocks::from(if (i, j) == (0, 0) { 8 } else { 0 });
+        let mds = Matrix::from_fn(12, |i, j| corner(i, j) + circulant.entry(i, j))?;
+        Ok(Self { full_rounds: 8, partial_rounds: 22, constants: plonky2_constants(12 * 30), mds })
+    }
+}
+
+/// The matrix 1/(aᵢ + bⱼ) of the next 2t draws, unless they make it singular or undefined.
+fn cauchy_matrix<F: Field>(grain: &mut Grain<F>, width: usize) -> Option<Matrix<F>> {
+    let draws: Vec<F> = repeat_with(|| grain.reducing()).take(2 * width).collect();
+    if (1..draws.len()).any(|i| draws[..i].contains(&draws[i])) {
+        return None;
+    }
+    let (a, b) = draws.split_at(width);
+    let sums = a.iter().flat_map(|&a| b.iter().map(move |&b| a + b));
+    let entries: Vec<F> = sums.map(F::invert).collect::<Option<_>>()?;
+    Matrix::from_fn(width, |i, j| entries[i * width + j]).ok()
+}
+
+/// The designers' test that no subspace avoids the partial rounds' S-box for ever.
+fn resists_subspace_trails<F: Field>(mds: &Matrix<F>) -> bool {
+    let powers = successors(Some(mds.clone()), |power| Some(power.times(mds)));
+    powers.take(4 * mds.size()).chain([mds.transpose()]).all(|matrix| first_word_spans(&matrix))
+}
+
+/// Whether e, A·e, A²·e, … span the whole space, for e = (1, 0, …, 0).
+fn first_word_spans<F: Field>(matrix: &Matrix<F>) -> bool {
+    let mut vector: Vec<F> = (0..matrix.size()).map(|i| u32::from(i == 0).into()).collect();
+    let orbit = Matrix::from_fn(matrix.size(), |row, column| {
+        if row > 0 && column == 0 {
+            matrix.apply(&mut vector);
+        }
+        vector[column]
+    });
+    orbit.is_ok_and(|orbit| orbit.inverse().is_some())
+}

@@ -1,0 +1,108 @@
+//! Rescue-Prime (ePrint 2020/1143) and Rescue-Prime Optimized (ePrint 2022/1577).
+
+use alloc::format;
+use alloc::vec::Vec;
+use core::iter::repeat_with;
+
+use super::{add_constants, powers};
+use crate::constants::Sampler;
+use crate::error::require;
+use crate::field::limbs;
+use crate::{Error, Field, Goldilocks, MAX_WIDTH, Matrix, Permutation, Root, Word};
+
+/// The Rescue-Prime permutation.
+#[derive(Clone, Debug)]
+pub struct RescuePrime<F>(Layers<F>);
+
+/// The Rescue-Prime Optimized permutation, on 12 words of Goldilocks.
+#[derive(Clone, Debug)]
+pub struct Rpo(Layers<Goldilocks>);
+
+impl<F: Field> Permutation for RescuePrime<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        self.0.mds.size()
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        for step in 0..self.0.steps() {
+            self.0.sbox(x, step);
+            self.0.affine(x, step);
+        }
+    }
+}
+
+impl Permutation for Rpo {
+    type Field = Goldilocks;
+
+    fn width(&self) -> usize {
+        self.0.mds.size()
+    }
+
+    fn rounds<W: Word<Goldilocks>>(&self, x: &mut [W]) {
+        for step in 0..self.0.steps() {
+            self.0.affine(x, step);
+            self.0.sbox(x, step);
+        }
+    }
+}
+
+/// The two layers of a step, which is half a round. The designs differ in their order.
+#[derive(Clone, Debug)]
+struct Layers<F> {
+    mds: Matrix<F>,
+    /// One for each word of each step.
+    constants: Vec<F>,
+    root: Root<F>,
+}
+
+impl<F: Field> Layers<F> {
+    fn sbox<W: Word<F>>(&self, x: &mut [W], step: usize) {
+        if step.is_multiple_of(2) { powers(x) } else { W::roots(x, &self.root) }
+    }
+
+    fn affine<W: Word<F>>(&self, x: &mut [W], step: usize) {
+        self.mds.apply(x);
+        add_constants(x, &self.constants[step * x.len()..]);
+    }
+
+    fn steps(&self) -> usize {
+        self.constants.len() / self.mds.size()
+    }
+
+    fn new(label: &str, mds: Matrix<F>, rounds: usize) -> Result<Self, Error> {
+        let (p, width) = (limbs::to_biguint(&F::MODULUS), mds.size());
+        let seed = format!("{label}({p},{width},{},128)", F::DIGEST_WORDS);
+        let mut sampler = Sampler::shake256(&[seed.as_bytes()]);
+        let constants = repeat_with(|| sampler.wide()).take(2 * rounds * width).collect();
+        Ok(Self { mds, constants, root: Root::new(F::ALPHA)? })
+    }
+}
+
+impl<F: Field> RescuePrime<F> {
+    /// Rescue-Prime with the designers' constants, for a capacity of [`Field::DIGEST_WORDS`].
+    pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
+        let least = F::DIGEST_WORDS + 1;
+        require!(
+            (least..=MAX_WIDTH).contains(&width),
+            "Rescue-Prime on {} has width {least} to {MAX_WIDTH}, not {width}",
+            F::NAME
+        );
+        require!((1..1024).contains(&rounds), "Rescue-Prime has 1 to 1023 rounds, not {rounds}");
+        // Reducing the Vandermonde matrix (A | B) gives (I | A⁻¹·B).
+        let generator = F::from(F::GENERATOR);
+        let half = |start| Matrix::from_fn(width, |i, j| generator.pow((i * (start + j)) as u64));
+        let inverse = half(0)?.inverse().expect("the generator's powers are distinct");
+        Layers::new("Rescue-XLIX", inverse.times(&half(width)?).transpose(), rounds).map(Self)
+    }
+}
+
+impl Rpo {
+    /// RPO with the designers' constants. They specify 7 rounds.
+    pub fn new(rounds: usize) -> Result<Self, Error> {
+        require!((1..1024).contains(&rounds), "RPO has 1 to 1023 rounds, not {rounds}");
+        let mds = Matrix::circulant(&[7, 23, 8, 26, 13, 10, 9, 7, 6, 22, 21, 8])?;
+        Layers::new("RPO", mds, rounds).map(Self)
+    }
+}

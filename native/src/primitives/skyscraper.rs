@@ -1,0 +1,112 @@
+//! Skyscraper (ePrint 2025/058).
+
+use alloc::vec::Vec;
+
+use num_bigint::BigUint;
+use sha2::{Digest, Sha256};
+
+use super::add_constants;
+use crate::error::require;
+use crate::field::reduce;
+use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word};
+
+/// The Skyscraper permutation: a Feistel network over the extension F\[X\]/(Xⁿ + β), for n = 1, 2
+/// or 3. The state is the left branch and then the right, each with its constant coefficient first.
+#[derive(Clone, Debug)]
+pub struct Skyscraper<F> {
+    /// The degree n of the extension.
+    degree: usize,
+    beta: u32,
+    /// The squaring rounds before the first Bar, and after the last.
+    outer_squarings: usize,
+    /// n for each round.
+    constants: Vec<F>,
+    /// 2⁻²⁵⁶, which makes a round's square one Montgomery product of the plain integer.
+    sigma_inverse: F,
+}
+
+impl<F: Field> Permutation for Skyscraper<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        2 * self.degree
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let (left, right) = x.split_at_mut(self.degree);
+        for (round, constants) in self.constants.chunks_exact(self.degree).enumerate() {
+            let f = &mut [left[0]; 3][..self.degree];
+            f.copy_from_slice(left);
+            if self.is_bar_round(round) {
+                W::bar(f, &Bar::ROTATED_CHI);
+            } else {
+                self.square(f);
+                f.iter_mut().for_each(|word| *word = *word * self.sigma_inverse);
+            }
+            right.iter_mut().zip(&*f).for_each(|(word, &f)| *word += f);
+            add_constants(right, constants);
+            W::commit(right);
+            left.swap_with_slice(right);
+        }
+    }
+}
+
+impl<F: Field> Skyscraper<F> {
+    /// Between the outer squarings come two Bars, two squarings and two Bars.
+    fn is_bar_round(&self, round: usize) -> bool {
+        matches!(round.checked_sub(self.outer_squarings), Some(0 | 1 | 4 | 5))
+    }
+
+    /// Squares an element of the extension, where Xⁿ = −β.
+    fn square<W: Word<F>>(&self, x: &mut [W]) {
+        let beta = self.beta;
+        match x {
+            [a] => *a = a.square(),
+            [a, b] => (*a, *b) = (a.square() - b.square().times(beta), (*a * *b).double()),
+            [a, b, c] => {
+                (*a, *b, *c) = (
+                    a.square() - (*b * *c).times(2 * beta),
+                    (*a * *b).double() - c.square().times(beta),
+                    b.square() + (*a * *c).double(),
+                );
+            }
+            _ => unreachable!("the constructor admits degrees 1 to 3"),
+        }
+    }
+
+    /// Skyscraper of width 2, 4 or 6 on one of the four big fields. Version 1 has 10 rounds and
+    /// version 2 has 18; any even number from 10 up adds or removes outer squarings.
+    pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
+        require!(matches!(width, 2 | 4 | 6), "Skyscraper has width 2, 4 or 6, not {width}");
+        require!(
+            rounds.is_multiple_of(2) && (10..1024).contains(&rounds),
+            "Skyscraper has an even number of rounds from 10 to 1022, not {rounds}"
+        );
+        require!(
+            [Bn254::NAME, Bls12_381::NAME, Pallas::NAME, Vesta::NAME].contains(&F::NAME),
+            "Skyscraper is not defined on {}",
+            F::NAME
+        );
+        let degree = width / 2;
+        let beta = match degree {
+            3 if F::NAME == Bn254::NAME => 3,
+            3 => 2,
+            _ => 5,
+        };
+        let zeros = || core::iter::repeat_n(F::ZERO, degree);
+        let inner = (0..(rounds - 2) * degree).map(|counter| round_constant(counter as u32));
+        let sigma = F::from(2).pow(256);
+        Ok(Self {
+            degree,
+            beta,
+            outer_squarings: (rounds - 6) / 2,
+            constants: zeros().chain(inner).chain(zeros()).collect(),
+            sigma_inverse: sigma.invert().expect("p is odd"),
+        })
+    }
+}
+
+fn round_constant<F: Field>(counter: u32) -> F {
+    let seed = Sha256::new_with_prefix(counter.to_be_bytes()).chain_update("Skyscraper");
+    reduce(&BigUint::from_bytes_be(&seed.chain_update([0; 18]).finalize()))
+}

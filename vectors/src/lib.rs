@@ -1,0 +1,49 @@
+//! Known answers, for the tests of the other crates. Each file of `data/` holds one instance's, and
+//! says whose code they come from. Many inputs look random but steer an S-box to a boundary.
+
+use std::fmt::Debug;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+/// One known answer.
+#[derive(Clone, Debug)]
+pub struct Case<F> {
+    /// The key, for the instances that take one.
+    pub key: Option<Vec<F>>,
+    /// The input.
+    pub input: Vec<F>,
+    /// The expected output.
+    pub output: Vec<F>,
+}
+
+/// The whole file of an instance.
+///
+/// # Panics
+/// If the instance has no file: every instance must have known answers.
+pub fn file(instance: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(format!("{instance}.json"));
+    let text = std::fs::read_to_string(&path);
+    let text = text.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    serde_json::from_str(&text).expect("the file is JSON")
+}
+
+/// An instance's cases for `operation`, such as `permute`, `compress` or `hash`. There may be none.
+pub fn cases<F: FromStr<Err: Debug>>(instance: &str, operation: &str) -> Vec<Case<F>> {
+    let file = file(instance);
+    let case = |case: &Value| Case {
+        key: case.get("key").map(elements),
+        input: elements(&case["input"]),
+        output: elements(&case["output"]),
+    };
+    file[operation].as_array().into_iter().flatten().map(case).collect()
+}
+
+/// The field elements in a string, or in nested arrays of strings.
+pub fn elements<F: FromStr<Err: Debug>>(value: &Value) -> Vec<F> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(elements).collect(),
+        _ => vec![value.as_str().expect("elements are strings").parse().expect("a field element")],
+    }
+}
