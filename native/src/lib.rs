@@ -29,6 +29,7 @@ pub mod instances;
 mod matrix;
 mod modes;
 mod permutation;
+mod polynomial;
 pub mod primitives;
 mod trace;
 mod word;

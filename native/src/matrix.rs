@@ -1,6 +1,8 @@
 //! Square matrices over a field.
 
+use alloc::vec;
 use alloc::vec::Vec;
+use core::iter::successors;
 
 use crate::error::require;
 use crate::permutation::State;
@@ -47,6 +49,18 @@ impl<F: Field> Matrix<F> {
         state.copy_from_slice(&product);
     }
 
+    /// The all-ones matrix, with `diagonal` added to its diagonal.
+    pub(crate) fn ones_plus(diagonal: &[F]) -> Result<Self, Error> {
+        Self::from_fn(diagonal.len(), |i, j| if i == j { F::ONE + diagonal[i] } else { F::ONE })
+    }
+
+    /// The matrix of a linear map that works in place.
+    pub(crate) fn of_map(size: usize, map: impl Fn(&mut [F])) -> Result<Self, Error> {
+        let mut columns = Self::from_fn(size, |i, j| u32::from(i == j).into())?;
+        columns.entries.chunks_exact_mut(size).for_each(map);
+        Ok(columns.transpose())
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.size
     }
@@ -72,6 +86,50 @@ impl<F: Field> Matrix<F> {
         let right = right.transpose();
         let (rows, columns): (Vec<_>, Vec<_>) = (self.rows().collect(), right.rows().collect());
         self.map(|row, column| F::dot(rows[row], columns[column]))
+    }
+
+    /// M, M², M³ and so on.
+    pub(crate) fn powers(&self) -> impl Iterator<Item = Self> {
+        successors(Some(self.clone()), |power| Some(power.times(self)))
+    }
+
+    /// Whether e, M·e, M²·e, … span the whole space, for e = (1, 0, …, 0).
+    pub(crate) fn first_word_spans(&self) -> bool {
+        let mut vector: Vec<F> = (0..self.size).map(|i| u32::from(i == 0).into()).collect();
+        let orbit = self.map(|row, column| {
+            if row > 0 && column == 0 {
+                self.apply(&mut vector);
+            }
+            vector[column]
+        });
+        orbit.inverse().is_some()
+    }
+
+    /// Whether no minor is zero. There are about 4ⁿ of them, so this is for small matrices.
+    pub(crate) fn is_mds(&self) -> bool {
+        // A set of rows or columns is a bit mask. `place` is its position among those of its size.
+        let (mut sets, mut place) = (vec![Vec::new(); self.size + 1], Vec::new());
+        for set in 0..1usize << self.size {
+            let same_size = &mut sets[set.count_ones() as usize];
+            place.push(same_size.len());
+            same_size.push(set);
+        }
+        let mut smaller = vec![F::ONE];
+        for size in 1..=self.size {
+            // Laplace's expansion along the first row, up to a sign that depends on the size alone.
+            let minor = |rows: usize, columns: usize| {
+                let first = rows.trailing_zeros() as usize;
+                let rest = &smaller[place[rows ^ 1 << first] * sets[size - 1].len()..];
+                (0..self.size).filter(|j| columns >> j & 1 == 1).fold(F::ZERO, |sum, j| {
+                    self.entry(first, j) * rest[place[columns ^ 1 << j]] - sum
+                })
+            };
+            let pairs = sets[size].iter().flat_map(|i| sets[size].iter().map(move |j| (*i, *j)));
+            let minors = pairs.map(|(i, j)| Some(minor(i, j)).filter(|&minor| minor != F::ZERO));
+            let Some(minors) = minors.collect() else { return false };
+            smaller = minors;
+        }
+        true
     }
 
     /// The inverse, by Gauss-Jordan elimination on (M | I).

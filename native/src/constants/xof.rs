@@ -3,11 +3,11 @@
 use alloc::boxed::Box;
 
 use num_bigint::BigUint;
-use sha3::Shake256;
 use sha3::digest::{ExtendableOutput, XofReader};
+use sha3::{Shake128, Shake256};
 
 use crate::Field;
-use crate::field::reduce;
+use crate::field::{limbs, reduce};
 
 /// A stream of bytes, read as field elements.
 pub(crate) struct Sampler(Box<dyn XofReader>);
@@ -22,6 +22,38 @@ impl Sampler {
     /// SHAKE256 of the parts of `seed`, joined.
     pub(crate) fn shake256(seed: &[&[u8]]) -> Self {
         Self::new::<Shake256>(seed)
+    }
+
+    /// SHAKE128 of the parts of `seed`, joined.
+    pub(crate) fn shake128(seed: &[&[u8]]) -> Self {
+        Self::new::<Shake128>(seed)
+    }
+
+    /// SHAKE128 of `label` and then p, little-endian.
+    pub(crate) fn labelled<F: Field>(label: &str) -> Self {
+        Self::shake128(&[label.as_bytes(), &limbs::to_le_bytes(&F::MODULUS)[..F::BYTES]])
+    }
+
+    /// Little-endian integers, cut to the bit length of p, until one is below p.
+    pub(crate) fn rejecting<F: Field>(&mut self) -> F {
+        let mut bytes = [0; 32];
+        loop {
+            self.0.read(&mut bytes[..F::BYTES]);
+            bytes[F::BYTES - 1] &= u8::MAX >> (8 * F::BYTES as u32 - F::BITS);
+            if let Ok(element) = F::from_limbs(limbs::from_le_bytes(&bytes)) {
+                return element;
+            }
+        }
+    }
+
+    /// Like [`rejecting`](Self::rejecting), and rejects these values too.
+    pub(crate) fn other_than<F: Field>(&mut self, excluded: &[F]) -> F {
+        loop {
+            let element = self.rejecting();
+            if !excluded.contains(&element) {
+                return element;
+            }
+        }
     }
 
     /// One byte more than an element has, little-endian, mod p.

@@ -8,19 +8,46 @@
 //! # Ok::<(), hashloom_native::Error>(())
 //! ```
 
+mod anemoi;
+mod arion;
 mod entry;
+mod griffin;
+mod lookup;
+mod mimc;
+mod neptune;
 mod poseidon;
+mod poseidon2;
 mod rescue;
 mod skyscraper;
 
+pub use self::anemoi::*;
+pub use self::arion::*;
 #[doc(hidden)]
 pub use self::entry::{AnyInstance, Entry, Provenance, Security};
+pub use self::griffin::*;
+pub use self::lookup::*;
+pub use self::mimc::*;
+pub use self::neptune::*;
 pub use self::poseidon::*;
+pub use self::poseidon2::*;
 pub use self::rescue::*;
 pub use self::skyscraper::*;
 
 /// Every named instance, family by family.
 #[doc(hidden)]
 pub fn all() -> impl Iterator<Item = &'static Entry> {
-    [skyscraper::ENTRIES, poseidon::ENTRIES, rescue::ENTRIES].into_iter().flatten()
+    [
+        skyscraper::ENTRIES,
+        poseidon::ENTRIES,
+        poseidon2::ENTRIES,
+        rescue::ENTRIES,
+        griffin::ENTRIES,
+        anemoi::ENTRIES,
+        arion::ENTRIES,
+        lookup::ENTRIES,
+        mimc::ENTRIES,
+        neptune::ENTRIES,
+    ]
+    .into_iter()
+    .flatten()
 }

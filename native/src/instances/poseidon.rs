@@ -6,23 +6,52 @@ use crate::{Convention, Error, Field, Goldilocks, Instance};
 
 instances! {
     "circomlib's Poseidon", Deployment, NoKnownAttack {
-        POSEIDON_BN254_T3: Bn254 = "poseidon-bn254-t3", deployed(3, 57, Convention::Circomlib);
+        POSEIDON_BN254_T2: Bn254 = "poseidon-bn254-t2", circomlib(2, 56);
+        POSEIDON_BN254_T3: Bn254 = "poseidon-bn254-t3", circomlib(3, 57);
+        POSEIDON_BN254_T4: Bn254 = "poseidon-bn254-t4", circomlib(4, 56);
+        POSEIDON_BN254_T5: Bn254 = "poseidon-bn254-t5", circomlib(5, 60);
+        POSEIDON_BN254_T9: Bn254 = "poseidon-bn254-t9", circomlib(9, 63);
+        POSEIDON_BN254_T17: Bn254 = "poseidon-bn254-t17", circomlib(17, 68);
     }
     "Zcash's P128Pow5T3", Deployment, NoKnownAttack {
-        POSEIDON_PALLAS_T3: Pallas = "poseidon-pallas-t3", deployed(3, 56, Convention::Zcash);
+        POSEIDON_PALLAS_T3: Pallas = "poseidon-pallas-t3", zcash();
+        POSEIDON_VESTA_T3: Vesta = "poseidon-vesta-t3", zcash();
+    }
+    "Poseidon from the designers' generator", Authors, NoKnownAttack {
+        POSEIDON_BLS12_381_T2: Bls12_381 = "poseidon-bls12-381-t2", grain(0, 2, 56);
+        POSEIDON_BLS12_381_T3: Bls12_381 = "poseidon-bls12-381-t3", grain(0, 3, 57);
+        POSEIDON_BLS12_381_T4: Bls12_381 = "poseidon-bls12-381-t4", grain(0, 4, 56);
+        POSEIDON_BLS12_381_T5: Bls12_381 = "poseidon-bls12-381-t5", grain(0, 5, 60);
+        POSEIDON_BLS12_381_T6: Bls12_381 = "poseidon-bls12-381-t6", grain(0, 6, 57);
+        POSEIDON_BLS12_381_T8: Bls12_381 = "poseidon-bls12-381-t8", grain(0, 8, 57);
+    }
+    "Poseidon as in zkhash", Authors, NoKnownAttack {
+        POSEIDON_GOLDILOCKS_T8: Goldilocks = "poseidon-goldilocks-t8", grain(1, 8, 22);
     }
     "Plonky2's Poseidon", Deployment, NoKnownAttack {
         POSEIDON_GOLDILOCKS_T12: Goldilocks = "poseidon-goldilocks-t12", plonky2();
     }
 }
 
-fn deployed<F: Field>(
+fn grain<F: Field>(
+    name: &str,
+    tag: u8,
+    width: usize,
+    partial_rounds: usize,
+) -> Result<Instance<F>, Error> {
+    Instance::new(name, Poseidon::with_first_matrix(tag, width, partial_rounds)?)
+}
+
+fn circomlib<F: Field>(
     name: &str,
     width: usize,
     partial_rounds: usize,
-    convention: Convention,
 ) -> Result<Instance<F>, Error> {
-    Instance::new(name, Poseidon::new(width, 8, partial_rounds)?)?.with_convention(convention)
+    grain(name, 0, width, partial_rounds)?.with_convention(Convention::Circomlib)
+}
+
+fn zcash<F: Field>(name: &str) -> Result<Instance<F>, Error> {
+    grain(name, 0, 3, 56)?.with_convention(Convention::Zcash)
 }
 
 fn plonky2(name: &str) -> Result<Instance<Goldilocks>, Error> {

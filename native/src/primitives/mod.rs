@@ -9,14 +9,38 @@
 //! # Ok::<(), hashloom_native::Error>(())
 //! ```
 
+mod anemoi;
+mod arion;
+mod gmimc;
+mod griffin;
+mod linear;
+mod mimc;
+mod monolith;
+mod neptune;
 mod poseidon;
+mod poseidon2;
+mod reinforced_concrete;
 mod rescue;
 mod skyscraper;
+mod tip5;
 
+pub use self::anemoi::Anemoi;
+pub use self::arion::Arion;
+pub use self::gmimc::Gmimc;
+pub use self::griffin::Griffin;
+pub use self::mimc::{Mimc, MimcFeistel};
+pub use self::monolith::Monolith;
+pub use self::neptune::Neptune;
 pub use self::poseidon::Poseidon;
+pub use self::poseidon2::Poseidon2;
+pub use self::reinforced_concrete::ReinforcedConcrete;
 pub use self::rescue::{RescuePrime, Rpo};
 pub use self::skyscraper::Skyscraper;
-use crate::{Field, Word};
+pub use self::tip5::Tip5;
+use crate::error::require;
+use crate::field::limbs;
+use crate::word::power;
+use crate::{Error, Field, MAX_WIDTH, Word};
 
 /// Adds one constant to each word.
 #[inline(always)]
@@ -28,4 +52,24 @@ fn add_constants<F: Field, W: Word<F>>(state: &mut [W], constants: &[F]) {
 #[inline(always)]
 fn powers<F: Field, W: Word<F>>(words: &mut [W]) {
     words.iter_mut().for_each(|word| *word = word.pow(F::ALPHA));
+}
+
+fn check_width(design: &str, least: usize, width: usize) -> Result<(), Error> {
+    require!(
+        (least..=MAX_WIDTH).contains(&width),
+        "{design} has width {least} to {MAX_WIDTH} on this field, not {width}"
+    );
+    Ok(())
+}
+
+fn check_rounds(design: &str, rounds: usize) -> Result<(), Error> {
+    require!((1..1024).contains(&rounds), "{design} has 1 to 1023 rounds, not {rounds}");
+    Ok(())
+}
+
+/// Whether X² + a·X + b is never zero: Euler's criterion on its discriminant.
+fn has_no_root<F: Field>(a: F, b: F) -> bool {
+    let mut half_order = F::MODULUS;
+    limbs::div_rem_small(&mut half_order, 2);
+    power(a.square() - b.times(4), &half_order) == -F::ONE
 }

@@ -1,12 +1,12 @@
 //! Poseidon (ePrint 2019/458).
 
 use alloc::vec::Vec;
-use core::iter::{repeat_with, successors};
+use core::iter::repeat_with;
 
-use super::{add_constants, powers};
+use super::{add_constants, check_width, powers};
 use crate::constants::{Grain, plonky2_constants};
 use crate::error::require;
-use crate::{Error, Field, Goldilocks, MAX_WIDTH, Matrix, Permutation, Word};
+use crate::{Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// The Poseidon permutation.
 #[derive(Clone, Debug)]
@@ -38,32 +38,34 @@ impl<F: Field> Permutation for Poseidon<F> {
 impl<F: Field> Poseidon<F> {
     /// Poseidon with the designers' constants and matrix for these parameters.
     pub fn new(width: usize, full_rounds: usize, partial_rounds: usize) -> Result<Self, Error> {
-        Self::with_grain_tag(0, width, full_rounds, partial_rounds)
+        Self::generate(0, width, full_rounds, partial_rounds, resists_subspace_trails)
     }
 
-    /// The designers seed Grain with the S-box tag 0, and `zkhash` with 1.
-    pub(crate) fn with_grain_tag(
+    /// What [`new`](Self::new) gives, where the first matrix is known to pass the slow test. The
+    /// designers seed Grain with the S-box tag 0, and `zkhash` with 1.
+    pub(crate) fn with_first_matrix(
+        tag: u8,
+        width: usize,
+        partial_rounds: usize,
+    ) -> Result<Self, Error> {
+        Self::generate(tag, width, 8, partial_rounds, |_| true)
+    }
+
+    fn generate(
         tag: u8,
         width: usize,
         full_rounds: usize,
         partial_rounds: usize,
+        accept: fn(&Matrix<F>) -> bool,
     ) -> Result<Self, Error> {
-        require!(
-            (2..=MAX_WIDTH).contains(&width),
-            "Poseidon has width 2 to {MAX_WIDTH}, not {width}"
-        );
-        require!(
-            full_rounds.is_multiple_of(2)
-                && (2..1024).contains(&full_rounds)
-                && partial_rounds < 1024,
-            "Poseidon has an even, non-zero number of full rounds, and under 1024 of each kind"
-        );
+        check_width("Poseidon", 2, width)?;
+        check_rounds(full_rounds, partial_rounds)?;
         let mut grain = Grain::new(tag, width, full_rounds, partial_rounds);
         let count = width * (full_rounds + partial_rounds);
         let constants = repeat_with(|| grain.rejecting()).take(count).collect();
         let mds = loop {
             match cauchy_matrix(&mut grain, width) {
-                Some(matrix) if resists_subspace_trails(&matrix) => break matrix,
+                Some(matrix) if accept(&matrix) => break matrix,
                 _ => {}
             }
         };
@@ -95,18 +97,16 @@ fn cauchy_matrix<F: Field>(grain: &mut Grain<F>, width: usize) -> Option<Matrix<
 
 /// The designers' test that no subspace avoids the partial rounds' S-box for ever.
 fn resists_subspace_trails<F: Field>(mds: &Matrix<F>) -> bool {
-    let powers = successors(Some(mds.clone()), |power| Some(power.times(mds)));
-    powers.take(4 * mds.size()).chain([mds.transpose()]).all(|matrix| first_word_spans(&matrix))
+    let powers = mds.powers().take(4 * mds.size());
+    powers.chain([mds.transpose()]).all(|matrix| matrix.first_word_spans())
 }
 
-/// Whether e, A·e, A²·e, … span the whole space, for e = (1, 0, …, 0).
-fn first_word_spans<F: Field>(matrix: &Matrix<F>) -> bool {
-    let mut vector: Vec<F> = (0..matrix.size()).map(|i| u32::from(i == 0).into()).collect();
-    let orbit = Matrix::from_fn(matrix.size(), |row, column| {
-        if row > 0 && column == 0 {
-            matrix.apply(&mut vector);
-        }
-        vector[column]
-    });
-    orbit.is_ok_and(|orbit| orbit.inverse().is_some())
+/// The full rounds are split evenly around the partial ones. Grain's seed has ten bits for each.
+pub(super) fn check_rounds(full: usize, partial: usize) -> Result<(), Error> {
+    require!(
+        full.is_multiple_of(2) && (2..1024).contains(&full) && partial < 1024,
+        "the full rounds are an even number from 2 to 1022, and the partial ones at most 1023, \
+         not {full} and {partial}"
+    );
+    Ok(())
 }

@@ -4,11 +4,11 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::iter::repeat_with;
 
-use super::{add_constants, powers};
+use super::linear::RPO_ROW;
+use super::{add_constants, check_rounds, check_width, powers};
 use crate::constants::Sampler;
-use crate::error::require;
 use crate::field::limbs;
-use crate::{Error, Field, Goldilocks, MAX_WIDTH, Matrix, Permutation, Root, Word};
+use crate::{Error, Field, Goldilocks, Matrix, Permutation, Root, Word};
 
 /// The Rescue-Prime permutation.
 #[derive(Clone, Debug)]
@@ -83,13 +83,8 @@ impl<F: Field> Layers<F> {
 impl<F: Field> RescuePrime<F> {
     /// Rescue-Prime with the designers' constants, for a capacity of [`Field::DIGEST_WORDS`].
     pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
-        let least = F::DIGEST_WORDS + 1;
-        require!(
-            (least..=MAX_WIDTH).contains(&width),
-            "Rescue-Prime on {} has width {least} to {MAX_WIDTH}, not {width}",
-            F::NAME
-        );
-        require!((1..1024).contains(&rounds), "Rescue-Prime has 1 to 1023 rounds, not {rounds}");
+        check_width("Rescue-Prime", F::DIGEST_WORDS + 1, width)?;
+        check_rounds("Rescue-Prime", rounds)?;
         // Reducing the Vandermonde matrix (A | B) gives (I | A⁻¹·B).
         let generator = F::from(F::GENERATOR);
         let half = |start| Matrix::from_fn(width, |i, j| generator.pow((i * (start + j)) as u64));
@@ -101,8 +96,7 @@ impl<F: Field> RescuePrime<F> {
 impl Rpo {
     /// RPO with the designers' constants. They specify 7 rounds.
     pub fn new(rounds: usize) -> Result<Self, Error> {
-        require!((1..1024).contains(&rounds), "RPO has 1 to 1023 rounds, not {rounds}");
-        let mds = Matrix::circulant(&[7, 23, 8, 26, 13, 10, 9, 7, 6, 22, 21, 8])?;
-        Layers::new("RPO", mds, rounds).map(Self)
+        check_rounds("RPO", rounds)?;
+        Layers::new("RPO", Matrix::circulant(&RPO_ROW)?, rounds).map(Self)
     }
 }

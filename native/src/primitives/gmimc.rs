@@ -1,0 +1,53 @@
+//! GMiMC with an expanding round function (ePrint 2019/397).
+
+use alloc::vec::Vec;
+use core::iter::repeat_with;
+
+use super::check_width;
+use crate::constants::Sampler;
+use crate::error::require;
+use crate::{Error, Field, Permutation, Word};
+
+/// Enough for the round rule at every width.
+const MAX_ROUNDS: usize = 4095;
+
+/// The keyless GMiMC permutation of zkfriendlyhashzoo, which rotates right where the paper rotates
+/// left. **It is here for comparison only.**
+#[derive(Clone, Debug)]
+pub struct Gmimc<F> {
+    width: usize,
+    /// One for each round.
+    constants: Vec<F>,
+}
+
+impl<F: Field> Permutation for Gmimc<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        for (round, &constant) in self.constants.iter().enumerate() {
+            if round > 0 {
+                x.rotate_right(1);
+            }
+            W::commit(&mut x[..1]);
+            let f = (x[0] + constant).pow(F::ALPHA);
+            x[1..].iter_mut().for_each(|word| *word += f);
+        }
+    }
+}
+
+impl<F: Field> Gmimc<F> {
+    /// GMiMC with zkfriendlyhashzoo's constants.
+    pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
+        check_width("GMiMC", 2, width)?;
+        require!(
+            (1..=MAX_ROUNDS).contains(&rounds),
+            "GMiMC has 1 to {MAX_ROUNDS} rounds, not {rounds}"
+        );
+        let mut sampler = Sampler::labelled::<F>("GMiMC");
+        Ok(Self { width, constants: repeat_with(|| sampler.rejecting()).take(rounds).collect() })
+    }
+}

@@ -1,0 +1,95 @@
+//! MiMC (ePrint 2016/492), with circomlib's constants.
+
+use alloc::vec::Vec;
+use core::iter::{once, successors};
+
+use num_bigint::BigUint;
+use sha3::{Digest, Keccak256};
+
+use super::check_rounds;
+use crate::field::reduce;
+use crate::{Error, Field, Permutation, Root, Word};
+
+/// MiMC-p/p: a cipher on one word, with a key of one word.
+#[derive(Clone, Debug)]
+pub struct Mimc<F> {
+    exponent: u64,
+    constants: Vec<F>,
+}
+
+/// MiMC-2p/p: a Feistel network on two words, with a key of one word.
+#[derive(Clone, Debug)]
+pub struct MimcFeistel<F> {
+    exponent: u64,
+    constants: Vec<F>,
+}
+
+impl<F: Field> Permutation for Mimc<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        1
+    }
+
+    fn key_words(&self) -> usize {
+        1
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let key = x[1];
+        for &constant in &self.constants {
+            x[0] = (x[0] + (key + constant)).pow(self.exponent);
+        }
+        x[0] += key;
+    }
+}
+
+impl<F: Field> Permutation for MimcFeistel<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        2
+    }
+
+    fn key_words(&self) -> usize {
+        1
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let (mut left, mut right, key) = (x[0], x[1], x[2]);
+        for &constant in &self.constants {
+            (left, right) = (right + (left + (key + constant)).pow(self.exponent), left);
+            // Each branch is added to again and again, so its expression would grow without end.
+            W::commit(core::slice::from_mut(&mut left));
+        }
+        // The last round does not swap.
+        (x[0], x[1]) = (right, left);
+    }
+}
+
+impl<F: Field> Mimc<F> {
+    /// The cipher with constants from the seed `mimc`. The exponent must be coprime to p − 1.
+    pub fn new(exponent: u64, rounds: usize) -> Result<Self, Error> {
+        Root::<F>::new(exponent)?;
+        Ok(Self { exponent, constants: constants("mimc", rounds)? })
+    }
+}
+
+impl<F: Field> MimcFeistel<F> {
+    /// The network with constants from the seed `mimcsponge`. The exponent must be coprime to
+    /// p − 1.
+    pub fn new(exponent: u64, rounds: usize) -> Result<Self, Error> {
+        Root::<F>::new(exponent)?;
+        let mut constants = constants("mimcsponge", rounds)?;
+        constants[rounds - 1] = F::ZERO;
+        Ok(Self { exponent, constants })
+    }
+}
+
+/// Zero, and then a chain of Keccak-256 digests from its second link on.
+fn constants<F: Field>(seed: &str, rounds: usize) -> Result<Vec<F>, Error> {
+    check_rounds("MiMC", rounds)?;
+    let chain = successors(Some(Keccak256::digest(seed)), |link| Some(Keccak256::digest(link)));
+    let drawn = chain.skip(1).map(|link| reduce(&BigUint::from_bytes_be(&link)));
+    Ok(once(F::ZERO).chain(drawn).take(rounds).collect())
+}

@@ -1,0 +1,64 @@
+//! Monolith-64 (ePrint 2023/1025).
+
+use alloc::vec::Vec;
+use core::iter::{repeat_n, repeat_with};
+
+use super::add_constants;
+use super::linear::RPO_ROW;
+use crate::constants::Sampler;
+use crate::error::require;
+use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
+
+/// How many words go through a Bar in each round.
+const BARS: usize = 4;
+
+/// The Monolith permutation on Goldilocks.
+#[derive(Clone, Debug)]
+pub struct Monolith {
+    /// One for each word of each round. Those of the last round are zero.
+    constants: Vec<Goldilocks>,
+    /// The layer that the paper calls Concrete.
+    mds: Matrix<Goldilocks>,
+}
+
+impl Permutation for Monolith {
+    type Field = Goldilocks;
+
+    fn width(&self) -> usize {
+        self.mds.size()
+    }
+
+    fn rounds<W: Word<Goldilocks>>(&self, x: &mut [W]) {
+        self.mds.apply(x);
+        for constants in self.constants.chunks_exact(x.len()) {
+            W::bar(&mut x[..BARS], &Bar::CHI);
+            W::commit_above(4, &mut x[BARS..]);
+            bricks(x);
+            self.mds.apply(x);
+            add_constants(x, constants);
+        }
+    }
+}
+
+/// From the last word down, so that each square is of an input.
+fn bricks<W: Word<Goldilocks>>(x: &mut [W]) {
+    for i in (1..x.len()).rev() {
+        x[i] += x[i - 1].square();
+    }
+}
+
+impl Monolith {
+    /// Monolith of width 8 or 12 with the designers' constants. They specify 6 rounds.
+    pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
+        require!(matches!(width, 8 | 12), "Monolith has width 8 or 12, not {width}");
+        // The seed has one byte for the number.
+        require!((1..256).contains(&rounds), "Monolith has 1 to 255 rounds, not {rounds}");
+        let row: &[u32] = if width == 8 { &[23, 8, 13, 10, 7, 6, 21, 8] } else { &RPO_ROW };
+        let (p, digit_bits) = (Goldilocks::MODULUS[0].to_le_bytes(), [8; 8]);
+        let mut sampler =
+            Sampler::shake128(&[b"Monolith", &[width as u8, rounds as u8], &p, &digit_bits]);
+        let drawn = repeat_with(|| sampler.rejecting()).take((rounds - 1) * width);
+        let constants = drawn.chain(repeat_n(Goldilocks::ZERO, width)).collect();
+        Ok(Self { constants, mds: Matrix::circulant(row)? })
+    }
+}

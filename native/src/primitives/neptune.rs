@@ -1,0 +1,108 @@
+//! Neptune (ePrint 2021/1695).
+
+use alloc::vec::Vec;
+use core::iter::repeat_with;
+
+use super::{add_constants, poseidon};
+use crate::constants::Sampler;
+use crate::error::require;
+use crate::permutation::State;
+use crate::{Error, Field, Matrix, Permutation, Word};
+
+const MAX_WIDTH: usize = 16;
+
+/// The Neptune permutation, as zkfriendlyhashzoo computes it. It has nothing to do with Filecoin's
+/// `neptune` crate. **It is here for comparison only.**
+#[derive(Clone, Debug)]
+pub struct Neptune<F> {
+    external_rounds: usize,
+    internal_rounds: usize,
+    /// One for each word of each round.
+    constants: Vec<F>,
+    /// M′ and M″, for the words at even and at odd places.
+    halves: [Matrix<F>; 2],
+    /// μᵢ − 1, where the internal matrix has μ on its diagonal and ones elsewhere.
+    diagonal: Vec<F>,
+    gamma: F,
+}
+
+impl<F: Field> Permutation for Neptune<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        self.diagonal.len()
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let internal = self.external_rounds / 2..self.external_rounds / 2 + self.internal_rounds;
+        self.external_matrix(x);
+        for (round, constants) in self.constants.chunks_exact(x.len()).enumerate() {
+            if internal.contains(&round) {
+                x[0] = x[0].pow(F::ALPHA);
+                let sum = W::sum(x);
+                x.iter_mut().zip(&self.diagonal).for_each(|(word, &d)| *word = *word * d + sum);
+            } else {
+                W::commit(x);
+                x.as_chunks_mut().0.iter_mut().for_each(|pair| self.lai_massey(pair));
+                self.external_matrix(x);
+            }
+            add_constants(x, constants);
+        }
+    }
+}
+
+impl<F: Field> Neptune<F> {
+    /// The S-box of the external rounds.
+    fn lai_massey<W: Word<F>>(&self, pair: &mut [W; 2]) {
+        let [a, b] = *pair;
+        let u = (a - b).square();
+        let v = (a - b.double() - u + self.gamma).square();
+        *pair = [a.double() + b + u.times(3) + v, a + b.times(3) + u.times(4) + v];
+    }
+
+    fn external_matrix<W: Word<F>>(&self, x: &mut [W]) {
+        for (parity, matrix) in self.halves.iter().enumerate() {
+            let half: State<W> = x[parity..].iter().step_by(2).copied().collect();
+            for (word, row) in x[parity..].iter_mut().step_by(2).zip(matrix.rows()) {
+                *word = W::dot(row, &half);
+            }
+        }
+    }
+
+    /// Neptune with zkfriendlyhashzoo's constants and matrices. The width is even, and at most 16.
+    /// The designers take 6 external rounds.
+    pub fn new(
+        width: usize,
+        external_rounds: usize,
+        internal_rounds: usize,
+    ) -> Result<Self, Error> {
+        check_width(width)?;
+        poseidon::check_rounds(external_rounds, internal_rounds)?;
+        let mut sampler = Sampler::labelled::<F>("Neptune");
+        let count = width * (external_rounds + internal_rounds);
+        let constants = repeat_with(|| sampler.rejecting()).take(count).collect();
+        let mut drawn = || Matrix::from_fn(width / 2, |_, _| sampler.rejecting());
+        let halves = match width {
+            4 => [Matrix::circulant(&[2, 1])?, Matrix::circulant(&[1, 2])?],
+            8 => [Matrix::circulant(&[3, 2, 1, 1])?, Matrix::circulant(&[1, 1, 2, 3])?],
+            _ => [drawn()?, drawn()?],
+        };
+        let mut non_zero = || sampler.other_than(&[F::ZERO]);
+        let diagonal: Vec<F> = repeat_with(|| non_zero() - F::ONE).take(width).collect();
+        // The reference takes its first draws untested, so a failure cannot be drawn again.
+        require!(
+            halves.iter().all(Matrix::is_mds) && Matrix::ones_plus(&diagonal)?.inverse().is_some(),
+            "Neptune's matrices for these parameters are not MDS, or not invertible"
+        );
+        let gamma = non_zero();
+        Ok(Self { external_rounds, internal_rounds, constants, halves, diagonal, gamma })
+    }
+}
+
+fn check_width(width: usize) -> Result<(), Error> {
+    require!(
+        width.is_multiple_of(2) && (2..=MAX_WIDTH).contains(&width),
+        "Neptune has an even width from 2 to {MAX_WIDTH}, not {width}"
+    );
+    Ok(())
+}
