@@ -1,1 +1,4 @@
 //! Halo2 chips.
+
+#[cfg(feature = "halo2-curves")]
+pub mod curves;
