@@ -1,6 +1,10 @@
 //! The harness behind the `hashloom` command.
 
+#[allow(dead_code)]
+mod cache;
 mod error;
+#[allow(dead_code)]
+mod files;
 pub mod harness;
 
 #[cfg(feature = "halo2")]

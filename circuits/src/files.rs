@@ -1,0 +1,114 @@
+//! Writing a file so that it is whole, or not there at all.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+/// Writes `bytes` to `path`. After a failure or a crash, a file that was there is still whole.
+///
+/// Like [`fs::write`], it follows a link to an existing file and keeps that file's permissions.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_file() => {
+            replace(&fs::canonicalize(path)?, bytes, Access::Exactly(old.permissions()))
+        }
+        // A rename would put a plain file in place of a device or a pipe.
+        Ok(_) => Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file")),
+        Err(error) if error.kind() == ErrorKind::NotFound => replace(path, bytes, Access::Usual),
+        Err(error) => Err(error),
+    }
+}
+
+/// Like [`write_atomically`], but the file is for its owner alone, and a link is replaced.
+pub(crate) fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, Access::Private)
+}
+
+enum Access {
+    Private,
+    /// What the user's umask allows.
+    Usual,
+    Exactly(fs::Permissions),
+}
+
+fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    // A rename is atomic only within one file system, so the draft goes in the same folder.
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".hashloom-");
+    #[cfg(unix)]
+    if let Access::Usual = access {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    // The draft's name would only confuse in a message, and `tempfile` adds it to its errors.
+    let mut draft = builder.tempfile_in(folder).map_err(|error| error.kind())?;
+    draft.as_file_mut().write_all(bytes)?;
+    if let Access::Exactly(permissions) = access {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_created_then_replaced_and_no_draft_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("proof");
+        for bytes in [&b"the first"[..], b"next", b""] {
+            write_atomically(&path, bytes).unwrap();
+            assert_eq!(fs::read(&path).unwrap(), bytes);
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_failure_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let (inner, old) = (folder.path().join("inner"), folder.path().join("inner/old"));
+        fs::create_dir(&inner).unwrap();
+        fs::write(&old, "old").unwrap();
+
+        let kind = |path: &Path| write_atomically(path, b"new").unwrap_err().kind();
+        assert_eq!(kind(&inner), ErrorKind::InvalidInput);
+        assert_eq!(kind(&folder.path().join("missing/proof")), ErrorKind::NotFound);
+        // This one fails at the rename, with the draft already written.
+        assert!(write_privately(&inner, b"new").is_err());
+
+        assert_eq!(fs::read(&old).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn the_old_file_is_never_written_to() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, other_name) = (folder.path().join("proof"), folder.path().join("other"));
+        fs::write(&path, "old").unwrap();
+        fs::hard_link(&path, &other_name).unwrap();
+        write_atomically(&path, b"new").unwrap();
+        assert_eq!(fs::read(&other_name).unwrap(), b"old");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_permissions_behave_as_in_a_plain_write() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
+        let folder = tempfile::tempdir().unwrap();
+        let [plain, path, link] = ["plain", "proof", "link"].map(|name| folder.path().join(name));
+        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        fs::write(&plain, "").unwrap();
+        write_atomically(&path, b"old").unwrap();
+        assert_eq!(mode(&path), mode(&plain));
+
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&path, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert_eq!((fs::read(&path).unwrap(), mode(&path)), (b"new".to_vec(), 0o640));
+    }
+}
