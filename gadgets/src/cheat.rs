@@ -1,17 +1,26 @@
 //! The terms in which `hashloom-circuits` plays a cheating prover. They may change in any release.
 
+#[cfg(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg")))]
+pub use crate::plonkish::forge::{Cheat, Forgery};
+
 /// A way to depart from the honest witness. In all but [`Cell`](Self::Cell), everything after the
 /// change is recomputed, so that only the constraints on the hint itself can object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Trick {
     /// One cell is changed, and nothing else.
     Cell,
+    /// A call starts from another input, constant or capacity than the one that it was given.
+    Input,
     /// A committed value is changed.
     Commitment,
     /// A root is changed.
     Root,
     /// A word is split into the digits of x + k·p.
     WrappedDigits,
+    /// The same, with flags or helpers chosen to make the canonicity check pass.
+    WrappedFlags,
+    /// One digit is changed.
+    Digit,
     /// A digit borrows from its neighbour, and so reaches its radix.
     BorrowedDigit,
     /// A digit gets the wrong image under the S-box.

@@ -3,13 +3,17 @@
 //!
 //! Every gadget takes any [`Instance`](hashloom_native::Instance), named or your own.
 
-#[cfg(any(feature = "halo2", feature = "plonky2"))]
+#[cfg(any(feature = "halo2", feature = "halo2-kzg", feature = "plonky2"))]
 mod bounded;
 #[doc(hidden)]
 pub mod cheat;
 
 #[cfg(feature = "halo2")]
 pub mod halo2;
+#[cfg(feature = "halo2-kzg")]
+pub mod halo2_kzg;
+#[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
+mod plonkish;
 
 #[cfg(feature = "plonky2")]
 pub mod plonky2;

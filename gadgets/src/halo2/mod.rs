@@ -1,4 +1,98 @@
-//! Halo2 chips.
+//! Chips for halo2_proofs.
+//!
+//! [`HashChip`] runs any instance over the Pasta fields and, with the `halo2-curves` feature, over
+//! BN254 and BLS12-381. [`BytesChip`] is Skyscraper's canonical split, on its own.
+//!
+//! ```
+//! use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
+//! use halo2_proofs::dev::MockProver;
+//! use halo2_proofs::pasta::Fp;
+//! use halo2_proofs::plonk::{Circuit, Column, ConstraintSystem, Error, Instance};
+//! use hashloom_gadgets::halo2::*;
+//! use hashloom_gadgets::native::instances::SKYSCRAPER2_PALLAS_T2;
+//!
+//! /// I know two nodes whose parent has this lowest byte.
+//! struct LowestByte([Value<Fp>; 2]);
+//!
+//! impl Circuit<Fp> for LowestByte {
+//!     type Config = (HashConfig<Fp>, BytesConfig<Fp>, Column<Instance>);
+//!     type FloorPlanner = SimpleFloorPlanner;
+//!
+//!     fn without_witnesses(&self) -> Self {
+//!         Self([Value::unknown(); 2])
+//!     }
+//!
+//!     fn configure(meta: &mut ConstraintSystem<Fp>) -> Self::Config {
+//!         let public = meta.instance_column();
+//!         meta.enable_equality(public);
+//!         let (columns, layout) = (&mut Columns::new(), Layout::Narrow);
+//!         let hash = HashChip::configure_in(meta, columns, &SKYSCRAPER2_PALLAS_T2, layout);
+//!         (hash, BytesChip::configure_in(meta, columns, layout), public)
+//!     }
+//!
+//!     fn synthesize(&self, config: Self::Config, mut layouter: impl Layouter<Fp>) -> Result<(), Error> {
+//!         let (hash, bytes) = (HashChip::construct(config.0), BytesChip::construct(config.1));
+//!         hash.load_tables(layouter.namespace(|| "tables"))?;
+//!         bytes.load_tables(layouter.namespace(|| "tables"))?;
+//!         let nodes = hash.witness(layouter.namespace(|| "nodes"), &self.0)?;
+//!         let parent = hash.compress(layouter.namespace(|| "parent"), &nodes)?;
+//!         let bytes = bytes.to_le_bytes(layouter.namespace(|| "bytes"), &parent[0])?;
+//!         layouter.constrain_instance(bytes[0].cell(), config.2, 0)
+//!     }
+//! }
+//!
+//! # use hashloom_gadgets::native::Field;
+//! let nodes = [Fp::from(1), Fp::from(2)];
+//! let parent = SKYSCRAPER2_PALLAS_T2.compress(&nodes.map(Fp::to_native))?[0];
+//! let public = vec![vec![Fp::from(parent.to_limbs()[0] % 256)]];
+//!
+//! let circuit = LowestByte(nodes.map(Value::known));
+//! assert_eq!(smallest_k(&circuit)?, 9);
+//! assert!(check_k(8, &circuit).is_err());
+//! MockProver::run(9, &circuit, public)?.assert_satisfied();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+#[path = "../chip/mod.rs"]
+mod chip;
 #[cfg(feature = "halo2-curves")]
 pub mod curves;
+mod dry_run;
+mod shim;
+
+use halo2_proofs::pasta::{Fp, Fq};
+
+pub use self::chip::*;
+pub use self::shim::Word;
+pub use crate::plonkish::Layout;
+
+impl<F: ChipField> HashChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: HashConfig<F>) -> Self {
+        Self::placed(config, shim::Placement)
+    }
+}
+
+impl<F: ChipField> BytesChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: BytesConfig<F>) -> Self {
+        Self::placed(config, shim::Placement)
+    }
+}
+
+macro_rules! chip_field {
+    ($field:ty, $native:ident) => {
+        impl Sealed for $field {}
+
+        impl ChipField for $field {
+            type Native = hashloom_native::$native;
+        }
+    };
+}
+
+chip_field!(Fp, Pallas);
+chip_field!(Fq, Vesta);
+#[cfg(feature = "halo2-curves")]
+chip_field!(curves::Bn254Scalar, Bn254);
+#[cfg(feature = "halo2-curves")]
+chip_field!(curves::Bls12_381Scalar, Bls12_381);

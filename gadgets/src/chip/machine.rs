@@ -1,0 +1,75 @@
+//! The chip as a machine for the modes of `hashloom_native`.
+
+use hashloom_native::internal::{Fold, Machine};
+use hashloom_native::{Field, Instance};
+
+use super::gates::Configured;
+use super::regions::Inputs;
+use super::shim::{Layouter, Word};
+use super::{ChipField, Error, HashChip};
+
+/// A chip and the layouter that it writes to.
+#[derive(Debug)]
+pub struct Synthesis<'a, F: ChipField, L> {
+    pub(super) chip: &'a HashChip<F>,
+    pub(super) layouter: L,
+}
+
+impl<F: ChipField, L: Layouter<F>> Synthesis<'_, F, L> {
+    fn call(
+        &mut self,
+        function: &Configured<F>,
+        inputs: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        self.chip.regions.call(&mut self.layouter, function, Inputs::Copied(inputs))
+    }
+}
+
+impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
+    type Field = F::Native;
+    type Word = Word<F>;
+    type Error = Error;
+
+    fn instance(&self) -> &Instance<F::Native> {
+        &self.chip.config.0.instance
+    }
+
+    fn constant(&mut self, value: F::Native) -> Result<Word<F>, Error> {
+        let value = F::from_native(value);
+        if let Some(word) = self.chip.constants.borrow().get(&value) {
+            return Ok(word.clone());
+        }
+        let (function, column) = &self.chip.config.0.constant;
+        let word = self
+            .chip
+            .regions
+            .call(&mut self.layouter, function, Inputs::Fixed(*column, value))?
+            .remove(0);
+        self.chip.constants.borrow_mut().insert(value, word.clone());
+        Ok(word)
+    }
+
+    fn add(&mut self, left: &Word<F>, right: &Word<F>) -> Result<Word<F>, Error> {
+        let one = self.constant(Field::ONE)?;
+        Ok(self.call(&self.chip.config.0.mul_add, &[left.clone(), one, right.clone()])?.remove(0))
+    }
+
+    fn permute(&mut self, state: &mut [Word<F>]) -> Result<(), Error> {
+        let width = self.instance().width();
+        let outputs = self.call(&self.chip.config.0.permutation, state)?;
+        state[..width].clone_from_slice(&outputs[..width]);
+        Ok(())
+    }
+
+    fn permute_and_fold(
+        &mut self,
+        state: &[Word<F>],
+        fold: Fold,
+    ) -> Result<Option<Vec<Word<F>>>, Error> {
+        if self.chip.config.0.fold != Some(fold) {
+            return Ok(None);
+        }
+        let mut outputs = self.call(&self.chip.config.0.permutation, state)?;
+        Ok(Some(outputs.split_off(self.instance().width())))
+    }
+}

@@ -1,0 +1,102 @@
+//! Filling one region for each call of a block.
+
+use super::gates::Configured;
+use super::shim::plonk::{self, Column, Fixed};
+use super::shim::{self, Layouter, Placement, Value, Word};
+use super::{ChipField, Error};
+#[cfg(feature = "audit")]
+use crate::plonkish::forge::Cheat;
+
+/// Where a block's inputs come from.
+pub(super) enum Inputs<'a, F: ChipField> {
+    /// From other cells, by copy constraints.
+    Copied(&'a [Word<F>]),
+    /// From the prover.
+    Free(&'a [Value<F>]),
+    /// From one more fixed cell, on the first row, which a gate compares the input with.
+    Fixed(Column<Fixed>, F),
+}
+
+#[derive(Debug)]
+pub(super) struct Regions<F: ChipField> {
+    placement: Placement,
+    #[cfg(feature = "audit")]
+    pub(super) cheat: std::cell::RefCell<Cheat<F::Native>>,
+    field: std::marker::PhantomData<F>,
+}
+
+impl<F: ChipField> Regions<F> {
+    pub(super) fn new(placement: Placement) -> Self {
+        Self {
+            placement,
+            #[cfg(feature = "audit")]
+            cheat: Default::default(),
+            field: Default::default(),
+        }
+    }
+
+    /// Fills a region with one call of the block, and returns its outputs.
+    pub(super) fn call(
+        &self,
+        layouter: &mut impl Layouter<F>,
+        function: &Configured<F>,
+        inputs: Inputs<'_, F>,
+    ) -> Result<Vec<Word<F>>, Error> {
+        let values = self.witness(function, &inputs);
+        #[cfg(feature = "audit")]
+        self.cheat.borrow_mut().count(&function.block);
+        let top = self.placement.reserve(function.block.rows);
+        let fill = |mut region: shim::Region<'_, F>| {
+            fill(&mut region, top, function, &inputs, values.as_ref())
+        };
+        Ok(layouter.assign_region(|| function.name, fill)?)
+    }
+
+    fn witness(&self, function: &Configured<F>, inputs: &Inputs<'_, F>) -> Value<Vec<F::Native>> {
+        let values: Value<Vec<F>> = match *inputs {
+            Inputs::Copied(words) => words.iter().map(shim::value).collect(),
+            Inputs::Free(values) => values.iter().copied().collect(),
+            Inputs::Fixed(_, value) => Value::known(vec![value]),
+        };
+        values.map(|values| {
+            let values: Vec<_> = values.into_iter().map(F::to_native).collect();
+            #[cfg(feature = "audit")]
+            return self.cheat.borrow_mut().witness(
+                &function.block,
+                &values,
+                matches!(inputs, Inputs::Free(_)),
+            );
+            #[cfg(not(feature = "audit"))]
+            function.block.system.witness(&values, &[])
+        })
+    }
+}
+
+fn fill<F: ChipField>(
+    region: &mut shim::Region<'_, F>,
+    top: usize,
+    function: &Configured<F>,
+    inputs: &Inputs<'_, F>,
+    values: Value<&Vec<F::Native>>,
+) -> Result<Vec<Word<F>>, plonk::Error> {
+    for &(column, row, value) in &function.fixed {
+        shim::assign_fixed(region, column, top + row, value)?;
+    }
+    let mut words = vec![None; function.block.spots.len()];
+    for (cell, spot) in function.block.cells() {
+        let value = || values.map(|values| F::from_native(values[cell]));
+        words[cell] =
+            Some(shim::assign_advice(region, function.advice[&spot.lane], top + spot.row, value)?);
+    }
+    let word = |cell: usize| words[cell].clone().expect("inputs and outputs are cells");
+    match *inputs {
+        Inputs::Copied(sources) => {
+            for (cell, source) in sources.iter().enumerate() {
+                shim::constrain_equal(region, source, &word(cell))?;
+            }
+        }
+        Inputs::Fixed(column, value) => shim::assign_fixed(region, column, top, value)?,
+        Inputs::Free(_) => {}
+    }
+    Ok(function.block.system.outputs.iter().map(|&cell| word(cell)).collect())
+}

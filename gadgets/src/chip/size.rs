@@ -1,0 +1,58 @@
+//! The smallest k for a circuit.
+
+use super::shim;
+use super::shim::plonk::{Circuit, Selector};
+use super::{ChipField, Error};
+
+/// What a circuit's synthesis touches.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    /// The rows up to the last advice cell.
+    pub advice_rows: usize,
+    /// The rows up to the last cell of any kind.
+    pub rows: usize,
+    /// One entry for each time that a selector is switched on.
+    pub selectors: Vec<Selector>,
+    /// The rows at the bottom that Halo2 keeps for itself.
+    pub reserved_rows: usize,
+}
+
+impl Usage {
+    /// Lays `circuit` out without its witness.
+    pub fn of<F: ChipField, C: Circuit<F>>(circuit: &C) -> Result<Self, Error> {
+        let (meta, usage) = shim::dry_run(circuit)?;
+        let reserved_rows = meta.blinding_factors() + 1;
+        Ok(Self {
+            rows: usage.rows.max(meta.minimum_rows() - reserved_rows),
+            reserved_rows,
+            ..usage
+        })
+    }
+
+    /// The smallest k.
+    pub fn k(&self) -> u32 {
+        (self.rows + self.reserved_rows).next_power_of_two().ilog2()
+    }
+
+    pub(in super::super) fn touch(&mut self, row: usize) {
+        self.rows = self.rows.max(row + 1);
+    }
+
+    pub(in super::super) fn touch_advice(&mut self, row: usize) {
+        self.touch(row);
+        self.advice_rows = self.advice_rows.max(row + 1);
+    }
+}
+
+/// The smallest k for which `circuit` fits in 2^k rows, tables and blinding rows included. It
+/// works for any circuit, and needs no witness.
+pub fn smallest_k<F: ChipField, C: Circuit<F>>(circuit: &C) -> Result<u32, Error> {
+    Ok(Usage::of(circuit)?.k())
+}
+
+/// Fails with [`Error::TooFewRows`], which names the k needed, if `circuit` does not fit in 2^k rows.
+pub fn check_k<F: ChipField, C: Circuit<F>>(k: u32, circuit: &C) -> Result<(), Error> {
+    let needed = smallest_k(circuit)?;
+    if k < needed { Err(Error::TooFewRows { k, needed }) } else { Ok(()) }
+}

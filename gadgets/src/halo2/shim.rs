@@ -1,0 +1,73 @@
+//! What the chips need from halo2_proofs.
+
+pub(super) use ff::PrimeField;
+pub(super) use halo2_proofs::arithmetic::VartimeField as ProverField;
+use halo2_proofs::circuit::AssignedCell;
+pub(super) use halo2_proofs::circuit::{Layouter, Region, Value};
+pub(super) use halo2_proofs::plonk;
+use halo2_proofs::plonk::{
+    Advice, Column, ConstraintSystem, Error, Expression, Fixed, TableColumn, VirtualCells,
+};
+pub(super) use halo2_proofs::poly::Rotation;
+
+pub(super) use super::dry_run::dry_run;
+
+/// An assigned cell, as the chips take and return it.
+pub type Word<F> = AssignedCell<F, F>;
+
+/// The floor planner places regions, so each starts at its own row 0.
+#[derive(Debug)]
+pub(super) struct Placement;
+
+impl Placement {
+    pub(super) fn reserve(&self, _rows: usize) -> usize {
+        0
+    }
+}
+
+pub(super) fn value<F: PrimeField>(word: &Word<F>) -> Value<F> {
+    word.value().copied()
+}
+
+pub(super) fn assign_advice<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    column: Column<Advice>,
+    row: usize,
+    value: impl FnMut() -> Value<F>,
+) -> Result<Word<F>, Error> {
+    region.assign_advice(|| "", column, row, value)
+}
+
+pub(super) fn assign_fixed<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    column: Column<Fixed>,
+    row: usize,
+    value: F,
+) -> Result<(), Error> {
+    region.assign_fixed(|| "", column, row, || Value::known(value)).map(drop)
+}
+
+pub(super) fn constrain_equal<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    left: &Word<F>,
+    right: &Word<F>,
+) -> Result<(), Error> {
+    region.constrain_equal(left.cell(), right.cell())
+}
+
+pub(super) fn query_fixed<F: PrimeField>(
+    cells: &mut VirtualCells<'_, F>,
+    column: Column<Fixed>,
+) -> Expression<F> {
+    cells.query_fixed(column)
+}
+
+pub(super) fn lookup<F: PrimeField>(
+    meta: &mut ConstraintSystem<F>,
+    pairs: impl FnOnce(&mut VirtualCells<'_, F>) -> Vec<(Expression<F>, TableColumn)>,
+) {
+    meta.lookup(pairs);
+}
+
+/// halo2_proofs follows the degree of its gates by itself.
+pub(super) fn allow_degree<F: PrimeField>(_meta: &mut ConstraintSystem<F>, _degree: usize) {}

@@ -1,0 +1,30 @@
+//! Placing regions by hand.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// The next free row. Clones share it.
+///
+/// halo2-axiom starts every region at row 0, and lets regions overwrite each other without a word.
+/// So make one cursor at the start of `synthesize`, give it to every chip, and take from it the
+/// rows of your own regions that use the chips' columns.
+///
+/// ```
+/// let cursor = hashloom_gadgets::halo2_kzg::Cursor::new();
+/// assert_eq!(cursor.reserve(3), 0);
+/// assert_eq!(cursor.clone().reserve(1), 3);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cursor(Rc<Cell<usize>>);
+
+impl Cursor {
+    /// A cursor at row 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes `rows` rows, and returns the first.
+    pub fn reserve(&self, rows: usize) -> usize {
+        self.0.replace(self.0.get().saturating_add(rows))
+    }
+}

@@ -1,0 +1,70 @@
+//! What the chips need from halo2-axiom.
+
+use halo2_axiom::circuit::AssignedCell;
+pub(super) use halo2_axiom::circuit::{Layouter, Region, Value};
+pub(super) use halo2_axiom::halo2curves::ff::{Field as ProverField, PrimeField};
+pub(super) use halo2_axiom::plonk;
+use halo2_axiom::plonk::{
+    Advice, Assigned, Column, ConstraintSystem, Error, Expression, Fixed, TableColumn, VirtualCells,
+};
+pub(super) use halo2_axiom::poly::Rotation;
+
+pub(super) use super::Cursor as Placement;
+pub(super) use super::dry_run::dry_run;
+
+/// An assigned cell, as `Region::assign_advice` returns it and as the chips take and return it.
+/// Whatever its type says, halo2-axiom keeps the value only until synthesis ends.
+pub type Word<F> = AssignedCell<&'static Assigned<F>, F>;
+
+pub(super) fn value<F: PrimeField>(word: &Word<F>) -> Value<F> {
+    word.value().map(|value| value.evaluate())
+}
+
+pub(super) fn assign_advice<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    column: Column<Advice>,
+    row: usize,
+    mut value: impl FnMut() -> Value<F>,
+) -> Result<Word<F>, Error> {
+    Ok(region.assign_advice(column, row, value()))
+}
+
+pub(super) fn assign_fixed<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    column: Column<Fixed>,
+    row: usize,
+    value: F,
+) -> Result<(), Error> {
+    region.assign_fixed(column, row, value);
+    Ok(())
+}
+
+pub(super) fn constrain_equal<F: PrimeField>(
+    region: &mut Region<'_, F>,
+    left: &Word<F>,
+    right: &Word<F>,
+) -> Result<(), Error> {
+    region.constrain_equal(left.cell(), right.cell());
+    Ok(())
+}
+
+pub(super) fn query_fixed<F: PrimeField>(
+    cells: &mut VirtualCells<'_, F>,
+    column: Column<Fixed>,
+) -> Expression<F> {
+    cells.query_fixed(column, Rotation::cur())
+}
+
+pub(super) fn lookup<F: PrimeField>(
+    meta: &mut ConstraintSystem<F>,
+    pairs: impl FnOnce(&mut VirtualCells<'_, F>) -> Vec<(Expression<F>, TableColumn)>,
+) {
+    meta.lookup("a digit and its image", pairs);
+}
+
+/// halo2-axiom cuts the degree off at 5, after which a mock proof passes and a real one fails.
+pub(super) fn allow_degree<F: PrimeField>(meta: &mut ConstraintSystem<F>, degree: usize) {
+    if degree > meta.degree() {
+        meta.set_minimum_degree(degree);
+    }
+}

@@ -1,0 +1,23 @@
+//! From a description to rows, columns and gates, with no Halo2 type in sight.
+//!
+//! 1. [`lower`] turns a program into a [`system`] of cells and constraints, which are [`form`]s.
+//!    [`simplify`] shortens them, and [`bar`] adds the one hand-built part.
+//! 2. [`block`] lays the cells out row by row, in as many columns as the [`Layout`] allows.
+//! 3. [`fold`] merges the constraints that repeat from row to row into gates.
+
+pub(crate) mod bar;
+pub(crate) mod block;
+pub(crate) mod fold;
+#[cfg(feature = "audit")]
+pub(crate) mod forge;
+pub(crate) mod form;
+pub(crate) mod glue;
+mod layout;
+pub(crate) mod lower;
+mod simplify;
+pub(crate) mod system;
+pub(crate) mod table;
+#[cfg(test)]
+mod tests;
+
+pub use self::layout::Layout;
