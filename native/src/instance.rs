@@ -106,6 +106,8 @@ impl<F: Field> Instance<F> {
         definition.convention = Some(convention);
         if !definition.compression_is_chosen {
             definition.compression = Compression::standard::<F>(self.width(), Some(convention), 2);
+        } else if let Some(compression) = definition.compression {
+            compression.check::<F>(self.width(), Some(convention))?;
         }
         Ok(Self(Source::Custom(self.name().into(), definition)))
     }
@@ -222,6 +224,24 @@ impl<F: Field> Instance<F> {
     /// Like [`hash`](Self::hash), under `key`.
     pub fn hash_keyed(&self, message: &[F], key: &[F]) -> Result<Digest<F>, Error> {
         modes::hash(&mut Native(self), message, Some(key))
+    }
+
+    /// Like [`hash_keyed`](Self::hash_keyed), with a digest as long as `output`. The key is empty
+    /// for an instance that takes none.
+    ///
+    /// Three conventions define this: [`MimcSponge`](Convention::MimcSponge),
+    /// [`RescuePrime`](Convention::RescuePrime) and [`Plonky2`](Convention::Plonky2).
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Field, instances::MIMC_FEISTEL_BN254_T2 as MIMC};
+    ///
+    /// let (message, mut output) = ([Bn254::ONE], [Bn254::ZERO; 3]);
+    /// MIMC.hash_into(&message, &[Bn254::ZERO], &mut output)?;
+    /// assert_eq!(output[0], MIMC.hash(&message)?[0]);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn hash_into(&self, message: &[F], key: &[F], output: &mut [F]) -> Result<(), Error> {
+        modes::squeeze(&mut Native(self), message, key, output)
     }
 
     /// Permutes whole states, keys included.

@@ -16,6 +16,18 @@
 //! Other widths and round numbers come from [`primitives`]. To add a hash, implement
 //! [`Permutation`] and wrap it in an [`Instance`]: the gadgets of `hashloom-gadgets` accept it as
 //! they accept the named ones.
+//!
+//! # Features
+//!
+//! Each of these adds `From`, in both directions, between our elements and another crate's.
+//!
+//! | Feature | Crate | Fields |
+//! |---|---|---|
+//! | `halo2curves` | `halo2curves` 0.10 | [`Bn254`], [`Bls12_381`], [`Pallas`], [`Vesta`] |
+//! | `halo2curves-axiom` | `halo2curves-axiom` 0.7 | [`Bn254`], [`Bls12_381`] |
+//! | `pasta` | `pasta_curves` 0.6 | [`Pallas`], [`Vesta`] |
+//! | `plonky2` | `plonky2_field` 1.0, which uses nightly features | [`Goldilocks`] |
+//! | `arkworks` | `ark-bn254` and `ark-bls12-381` 0.6 | [`Bn254`], [`Bls12_381`] |
 #![no_std]
 
 extern crate alloc;

@@ -1,6 +1,7 @@
 //! Known answers, for the tests of the other crates. Each file of `data/` holds one instance's, and
 //! says whose code they come from. Many inputs look random but steer an S-box to a boundary.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::path::Path;
 use std::str::FromStr;
@@ -16,6 +17,13 @@ pub struct Case<F> {
     pub input: Vec<F>,
     /// The expected output.
     pub output: Vec<F>,
+}
+
+/// The names of the instances that have a file.
+pub fn names() -> BTreeSet<String> {
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("data").read_dir();
+    let names = files.expect("the folder exists").map(|file| file.expect("it lists").file_name());
+    names.filter_map(|name| Some(name.to_str()?.strip_suffix(".json")?.to_owned())).collect()
 }
 
 /// The whole file of an instance.

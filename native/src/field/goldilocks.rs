@@ -86,6 +86,8 @@ impl Word<Self> for Goldilocks {
 }
 
 impl Field for Goldilocks {
+    type Bytes = [u8; 8];
+
     const NAME: &'static str = "goldilocks";
     const MODULUS: Limbs = [P, 0, 0, 0];
     const ALPHA: u64 = 7;

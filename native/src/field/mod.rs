@@ -1,5 +1,6 @@
 //! Prime fields.
 
+mod convert;
 mod goldilocks;
 pub mod limbs;
 mod montgomery;
@@ -19,7 +20,8 @@ use crate::{Error, Word};
 /// A prime field of at most 256 bits. This trait is sealed.
 ///
 /// Elements are parsed from decimal or 0x-hex and printed as 0x-hex. Every conversion refuses an
-/// integer that is not below the modulus.
+/// integer that is not below the modulus. The [crate's features](crate#features) add `From` in both
+/// directions for the elements of other crates.
 ///
 /// ```
 /// use hashloom_native::{Field, Goldilocks};
@@ -42,6 +44,9 @@ pub trait Field:
     + Sync
     + 'static
 {
+    /// An array of [`BYTES`](Self::BYTES) bytes.
+    type Bytes: Copy + Default + Eq + Debug + AsRef<[u8]> + AsMut<[u8]>;
+
     /// The field's name, as it appears in the names of instances.
     const NAME: &'static str;
     /// The modulus p, least significant limb first.
@@ -67,6 +72,41 @@ pub trait Field:
     /// The element's integer value in [0, p), least significant limb first.
     fn to_limbs(self) -> [u64; 4];
 
+    /// The element with these [`BYTES`](Self::BYTES) bytes, least significant first. Any other
+    /// length is refused, and so is an integer that is not below the modulus.
+    ///
+    /// ```
+    /// use hashloom_native::{Field, Goldilocks};
+    ///
+    /// let element = Goldilocks::from_le_bytes(&[1, 2, 0, 0, 0, 0, 0, 0])?;
+    /// assert_eq!(element.to_be_bytes(), [0, 0, 0, 0, 0, 0, 2, 1]);
+    /// assert!(Goldilocks::from_le_bytes(&[1, 2]).is_err());
+    /// assert!(Goldilocks::from_le_bytes(&[0xff; 8]).is_err());
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    fn from_le_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        decode(bytes.iter())
+    }
+
+    /// Like [`from_le_bytes`](Self::from_le_bytes), with the most significant byte first.
+    fn from_be_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        decode(bytes.iter().rev())
+    }
+
+    /// The bytes of the element's integer value, least significant first.
+    fn to_le_bytes(self) -> Self::Bytes {
+        let mut bytes = Self::Bytes::default();
+        bytes.as_mut().copy_from_slice(&limbs::to_le_bytes(&self.to_limbs())[..Self::BYTES]);
+        bytes
+    }
+
+    /// The bytes of the element's integer value, most significant first.
+    fn to_be_bytes(self) -> Self::Bytes {
+        let mut bytes = self.to_le_bytes();
+        bytes.as_mut().reverse();
+        bytes
+    }
+
     /// The multiplicative inverse, which zero lacks.
     fn invert(self) -> Option<Self> {
         let (exponent, _) = limbs::sub(&Self::MODULUS, &[2, 0, 0, 0]);
@@ -78,6 +118,16 @@ pub trait Field:
 pub(crate) fn reduce<F: Field>(integer: &BigUint) -> F {
     let residue = integer % limbs::to_biguint(&F::MODULUS);
     F::from_limbs(limbs::from_biguint(&residue)).expect("a residue is below the modulus")
+}
+
+fn decode<'a, F: Field>(lowest_first: impl ExactSizeIterator<Item = &'a u8>) -> Result<F, Error> {
+    let (expected, found) = (F::BYTES, lowest_first.len());
+    if found != expected {
+        return Err(Error::WrongLength { what: "an element", unit: "bytes", expected, found });
+    }
+    let mut bytes = [0; 32];
+    bytes.iter_mut().zip(lowest_first).for_each(|(slot, &byte)| *slot = byte);
+    F::from_limbs(limbs::from_le_bytes(&bytes))
 }
 
 fn parse<F: Field>(text: &str) -> Result<F, Error> {

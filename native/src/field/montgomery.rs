@@ -134,6 +134,8 @@ impl<P: Prime> Word<Self> for Fp<P> {
 }
 
 impl<P: Prime> Field for Fp<P> {
+    type Bytes = [u8; 32];
+
     const NAME: &'static str = P::NAME;
     const MODULUS: Limbs = P::MODULUS;
     const ALPHA: u64 = P::ALPHA;

@@ -5,7 +5,7 @@ use core::ops::Range;
 use core::slice;
 
 use super::digest::MAX_DIGEST_WORDS;
-use super::duplex::{Slot, permute_slots};
+use super::duplex::{Slot, SlotOf, permute_slots};
 use super::{Digest, Machine};
 use crate::error::require;
 use crate::permutation::State;
@@ -201,17 +201,46 @@ pub fn hash<M: Machine>(
         Some(Convention::MultiMimc7) => miyaguchi_preneel(machine, message, key),
         Some(convention) => {
             let plan = convention.plan::<M::Field>(instance.width(), message.len())?;
-            sponge(machine, &plan, message, key)
+            let state = absorb(machine, &plan, message, key)?;
+            let digest = state[plan.digest].iter().map(|slot| slot.word(machine));
+            digest.collect::<Result<_, _>>().map(Digest)
         }
     }
 }
 
-fn sponge<M: Machine>(
+/// Like [`hash`], but fills `output` from the rate, and permutes again whenever that runs out.
+pub(crate) fn squeeze<M: Machine>(
+    machine: &mut M,
+    message: &[M::Word],
+    key: &[M::Word],
+    output: &mut [M::Word],
+) -> Result<(), M::Error> {
+    use Convention::{MimcSponge, Plonky2, RescuePrime};
+
+    let instance = machine.instance();
+    Error::check_elements("the key", instance.key_words(), key.len())?;
+    let Some(convention @ (MimcSponge | Plonky2 | RescuePrime)) = instance.convention() else {
+        return Err(instance.lacks("has no published hash with longer output".into()).into());
+    };
+    let plan = convention.plan::<M::Field>(instance.width(), message.len())?;
+    let mut state = absorb(machine, &plan, message, Some(key))?;
+    for (index, block) in output.chunks_mut(plan.rate.len()).enumerate() {
+        if index > 0 {
+            permute_slots(machine, &mut state, Some(key))?;
+        }
+        for (word, slot) in block.iter_mut().zip(&state[plan.rate.clone()]) {
+            *word = slot.word(machine)?;
+        }
+    }
+    Ok(())
+}
+
+fn absorb<M: Machine>(
     machine: &mut M,
     plan: &Plan,
     message: &[M::Word],
     key: Option<&[M::Word]>,
-) -> Result<Digest<M::Word>, M::Error> {
+) -> Result<State<SlotOf<M>>, M::Error> {
     let (zero, one) = (Slot::Known(M::Field::ZERO), Slot::Known(M::Field::ONE));
     let width = machine.instance().width();
     let mut state: State<_> = repeat_with(|| zero.clone()).take(width).collect();
@@ -237,8 +266,7 @@ fn sponge<M: Machine>(
         }
         permute_slots(machine, &mut state, key)?;
     }
-    let digest = state[plan.digest.clone()].iter().map(|slot| slot.word(machine));
-    digest.collect::<Result<_, _>>().map(Digest)
+    Ok(state)
 }
 
 fn miyaguchi_preneel<M: Machine>(

@@ -7,6 +7,7 @@ mod duplex;
 mod machine;
 
 pub use self::compression::{Compression, Fold, compress};
+pub(crate) use self::convention::squeeze;
 pub use self::convention::{Convention, hash};
 pub use self::digest::Digest;
 pub(crate) use self::machine::Native;

@@ -94,7 +94,7 @@ impl<F: Field> Anemoi<F> {
     }
 }
 
-fn columns(width: usize) -> Result<usize, Error> {
+pub(super) fn columns(width: usize) -> Result<usize, Error> {
     require!(
         width.is_multiple_of(2) && (1..=MAX_COLUMNS).contains(&(width / 2)),
         "Anemoi has an even width from 2 to {}, not {width}",
@@ -164,4 +164,20 @@ fn ascending_rows(length: usize, largest: u32) -> impl Iterator<Item = Vec<u32>>
         next[last_to_grow..].fill(row[last_to_grow] + 1);
         Some(next)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Bn254;
+
+    /// The known answers reach only six columns.
+    #[test]
+    fn the_search_finds_the_designers_matrices() {
+        for row in [&[1, 1, 3, 4, 5][..], &[1, 2, 3, 5, 5, 6, 7], &[1, 2, 3, 5, 7, 8, 8, 9]] {
+            let found = RowMatrix::<Bn254>::search(row.len()).unwrap();
+            let matrix = Matrix::<Bn254>::of_map(row.len(), |x| found.apply(x));
+            assert_eq!(matrix, Matrix::circulant(row));
+        }
+    }
 }

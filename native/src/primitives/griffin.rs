@@ -75,7 +75,7 @@ impl<F: Field> Griffin<F> {
     }
 }
 
-fn check_width(width: usize) -> Result<(), Error> {
+pub(super) fn check_width(width: usize) -> Result<(), Error> {
     require!(
         matches!(width, 3 | 4 | 8 | 12 | 16 | 20 | 24),
         "Griffin has width 3 or a multiple of 4 up to 24, not {width}"

@@ -1,6 +1,9 @@
 //! The permutations, for widths and round numbers that the named [`instances`](crate::instances)
 //! do not have. Each constructor derives its constants and refuses unsound parameters.
 //!
+//! Any number of rounds is accepted, so that reduced versions can be studied. For a secure number,
+//! ask the type's `recommended_rounds`, or take the one that its constructor names.
+//!
 //! ```
 //! use hashloom_native::{Bn254, Instance, primitives::Poseidon};
 //!
@@ -21,6 +24,7 @@ mod poseidon;
 mod poseidon2;
 mod reinforced_concrete;
 mod rescue;
+mod round_numbers;
 mod skyscraper;
 mod tip5;
 

@@ -49,6 +49,13 @@ fn bricks<W: Word<Goldilocks>>(x: &mut [W]) {
 
 impl Monolith {
     /// Monolith of width 8 or 12 with the designers' constants. They specify 6 rounds.
+    ///
+    /// ```
+    /// use hashloom_native::{Instance, primitives::Monolith};
+    ///
+    /// let instance = Instance::new("monolith-8-rounds", Monolith::new(12, 8)?)?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
     pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
         require!(matches!(width, 8 | 12), "Monolith has width 8 or 12, not {width}");
         // The seed has one byte for the number.

@@ -99,7 +99,7 @@ impl<F: Field> Neptune<F> {
     }
 }
 
-fn check_width(width: usize) -> Result<(), Error> {
+pub(super) fn check_width(width: usize) -> Result<(), Error> {
     require!(
         width.is_multiple_of(2) && (2..=MAX_WIDTH).contains(&width),
         "Neptune has an even width from 2 to {MAX_WIDTH}, not {width}"

@@ -6,7 +6,7 @@ use core::iter::repeat_with;
 use super::{add_constants, check_width, powers};
 use crate::constants::{Grain, plonky2_constants};
 use crate::error::require;
-use crate::{Error, Field, Goldilocks, Matrix, Permutation, Word};
+use crate::{Bn254, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// The Poseidon permutation.
 #[derive(Clone, Debug)]
@@ -73,6 +73,23 @@ impl<F: Field> Poseidon<F> {
     }
 }
 
+impl Poseidon<Bn254> {
+    /// circomlib's permutation for `width − 1` inputs. Its widths are 2 to 17.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Convention, Instance, primitives::Poseidon};
+    ///
+    /// let of_five = Instance::new("poseidon-t6", Poseidon::circomlib(6)?)?;
+    /// let digest = of_five.with_convention(Convention::Circomlib)?.hash(&[Bn254::from(1u32); 5])?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn circomlib(width: usize) -> Result<Self, Error> {
+        require!((2..=17).contains(&width), "circomlib's Poseidon has width 2 to 17, not {width}");
+        let (_, partial_rounds) = Self::recommended_rounds(width)?;
+        Self::with_first_matrix(0, width, partial_rounds.next_multiple_of(width))
+    }
+}
+
 impl Poseidon<Goldilocks> {
     /// Plonky2's instance, whose matrix came from a search for a fast one.
     pub(crate) fn plonky2() -> Result<Self, Error> {
@@ -109,4 +126,22 @@ pub(super) fn check_rounds(full: usize, partial: usize) -> Result<(), Error> {
          not {full} and {partial}"
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The public constructor has another tag, so the other tests cannot make this comparison.
+    #[test]
+    fn the_first_matrix_of_zkhash_passes_the_test() {
+        let poseidon = Poseidon::<Goldilocks>::with_first_matrix(1, 8, 22).unwrap();
+        assert!(resists_subspace_trails(&poseidon.mds));
+    }
+
+    #[test]
+    fn a_matrix_with_an_invariant_subspace_fails_the_test() {
+        // (0, 1, −1) is a fixed point, and never reaches the S-box.
+        assert!(!resists_subspace_trails(&Matrix::<Bn254>::circulant(&[2, 1, 1]).unwrap()));
+    }
 }

@@ -102,7 +102,7 @@ impl<F: Field> Poseidon2<F> {
     }
 }
 
-fn check_width(width: usize) -> Result<(), Error> {
+pub(super) fn check_width(width: usize) -> Result<(), Error> {
     require!(
         matches!(width, 2 | 3 | 4 | 8 | 12 | 16 | 20 | 24),
         "Poseidon2 has width 2, 3 or a multiple of 4 up to 24, not {width}"

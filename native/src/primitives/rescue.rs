@@ -95,6 +95,13 @@ impl<F: Field> RescuePrime<F> {
 
 impl Rpo {
     /// RPO with the designers' constants. They specify 7 rounds.
+    ///
+    /// ```
+    /// use hashloom_native::{Instance, primitives::Rpo};
+    ///
+    /// let instance = Instance::new("rpo-8-rounds", Rpo::new(8)?)?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
     pub fn new(rounds: usize) -> Result<Self, Error> {
         check_rounds("RPO", rounds)?;
         Layers::new("RPO", Matrix::circulant(&RPO_ROW)?, rounds).map(Self)

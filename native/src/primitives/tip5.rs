@@ -47,6 +47,13 @@ impl Permutation for Tip5 {
 impl Tip5 {
     /// Tip5 for width 16 and Tip4' for width 12, with the designers' constants. They specify 5
     /// rounds.
+    ///
+    /// ```
+    /// use hashloom_native::{Instance, primitives::Tip5};
+    ///
+    /// let instance = Instance::new("tip5-7-rounds", Tip5::new(16, 7)?)?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
     pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
         require!(matches!(width, 12 | 16), "Tip5 has width 16 and Tip4' 12, not {width}");
         // The seed of a constant has one byte for its index.

@@ -1,6 +1,9 @@
 //! Every known answer, on every instance.
 
-use hashloom_native::{Field, Instance, instances, with_instance};
+use std::collections::BTreeSet;
+
+use hashloom_native::primitives::Griffin;
+use hashloom_native::{Convention, Field, Instance, instances, with_instance};
 use hashloom_vectors::{Case, cases};
 
 fn check<F: Field>(instance: &Instance<F>) {
@@ -22,11 +25,59 @@ fn check<F: Field>(instance: &Instance<F>) {
         let digest = instance.hash_keyed(&input, &key.unwrap_or_default()).unwrap();
         assert_eq!(*digest, output, "{name}: hash of {} words", input.len());
     }
+    check_variants(instance);
+}
+
+/// The known answers that only some families have.
+fn check_variants<F: Field>(instance: &Instance<F>) {
+    let name = instance.name();
+    for Case { input, output, .. } in cases::<F>(name, "hash_reference") {
+        let reference = instance.with_convention(Convention::AnemoiReference).unwrap();
+        assert_eq!(*reference.hash(&input).unwrap(), output, "{name}: the reference's hash");
+    }
+    for Case { mut input, output, .. } in cases::<F>(name, "permute_12_rounds") {
+        let older = Instance::new(name, Griffin::new(3, 12).unwrap()).unwrap();
+        older.permute(&mut input).unwrap();
+        assert_eq!(input, output, "{name}: 12 rounds");
+    }
+    for Case { key, input, output } in cases::<F>(name, "squeeze") {
+        let mut squeezed = vec![F::ZERO; output.len()];
+        instance.hash_into(&input, &key.unwrap_or_default(), &mut squeezed).unwrap();
+        assert_eq!(squeezed, output, "{name}: squeeze");
+    }
 }
 
 #[test]
 fn every_instance_gives_its_known_answers() {
     for entry in instances::all() {
         with_instance!(entry.instance, instance => check(instance));
+    }
+}
+
+#[test]
+fn every_file_has_one_instance_and_no_case_is_left_unread() {
+    const READ: [&str; 6] =
+        ["permute", "compress", "hash", "hash_reference", "permute_12_rounds", "squeeze"];
+    let names: BTreeSet<_> = instances::all().map(|entry| entry.name.to_owned()).collect();
+    assert_eq!(names.len(), instances::all().count(), "two instances share a name");
+    assert_eq!(names, hashloom_vectors::names());
+    for name in names {
+        for (key, value) in hashloom_vectors::file(&name).as_object().unwrap() {
+            assert!(!value.is_array() || READ.contains(&key.as_str()), "{name}: {key} is not run");
+        }
+    }
+}
+
+#[test]
+fn no_instance_claims_more_provenance_than_its_file() {
+    use instances::Provenance;
+
+    for entry in instances::all() {
+        let claimed = match entry.provenance {
+            Provenance::Authors | Provenance::RoundFunctionOnly => "authors",
+            Provenance::Deployment => "deployment",
+            Provenance::ModelOnly => "model-only",
+        };
+        assert_eq!(hashloom_vectors::file(entry.name)["provenance"], claimed, "{}", entry.name);
     }
 }

@@ -56,6 +56,13 @@ fn bricks<F: Field, W: Word<F>>(x: &mut [W]) {
 
 impl<F: Field> ReinforcedConcrete<F> {
     /// The designers' instance. They give radices and an S-box for BN254 and BLS12-381.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Instance, primitives::ReinforcedConcrete};
+    ///
+    /// let instance = Instance::new("concrete", ReinforcedConcrete::<Bn254>::new()?)?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
     pub fn new() -> Result<Self, Error> {
         let shape = if F::NAME == Bn254::NAME {
             tables::BN254
