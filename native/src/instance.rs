@@ -260,6 +260,12 @@ impl<F: Field> Instance<F> {
         self.definition().permutation.describe(state);
     }
 
+    /// Whether both are clones of one instance, up to their conventions.
+    #[doc(hidden)]
+    pub fn shares_permutation(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.definition().permutation, &other.definition().permutation)
+    }
+
     /// The description as data. Its inputs are the state and the key. Its outputs are the permuted
     /// state, then the digest that `fold` takes from it, if one is given.
     #[doc(hidden)]

@@ -60,6 +60,6 @@ pub use word::{Root, Word};
 pub mod internal {
     pub use crate::bar::{BarShape, DigitMap};
     pub use crate::field::limbs;
-    pub use crate::modes::{Fold, Machine, compress, hash, permute};
+    pub use crate::modes::{Fold, Machine, Swap, compress, hash, permute};
     pub use crate::trace::{Id, Op, Program};
 }

@@ -38,6 +38,30 @@ pub trait Machine {
         let _ = (state, fold);
         Ok(None)
     }
+
+    /// Constrains `bit` to be 0 or 1, makes the `swap` if it is 1, and permutes `state`. Returns
+    /// the permuted words, or the digest that `fold` takes from the swapped state and from them.
+    /// Returns `None` if the backend has nothing better than doing these one by one.
+    #[inline]
+    fn swap_and_permute(
+        &mut self,
+        state: &[Self::Word],
+        swap: Swap,
+        bit: &Self::Word,
+        fold: Option<Fold>,
+    ) -> Result<Option<Vec<Self::Word>>, Self::Error> {
+        let _ = (state, swap, bit, fold);
+        Ok(None)
+    }
+}
+
+/// The exchange of two nodes that lie side by side in a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Swap {
+    /// Where the first node starts.
+    pub start: usize,
+    /// The length of a node.
+    pub words: usize,
 }
 
 /// Runs on field elements.

@@ -11,4 +11,4 @@ pub(crate) use self::convention::squeeze;
 pub use self::convention::{Convention, hash};
 pub use self::digest::Digest;
 pub(crate) use self::machine::Native;
-pub use self::machine::{Machine, permute};
+pub use self::machine::{Machine, Swap, permute};

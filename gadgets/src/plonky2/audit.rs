@@ -1,0 +1,228 @@
+//! A cheating prover, for the audit in `hashloom-circuits`. It may change in any release.
+
+use hashloom_native::internal::{Fold, Id};
+use hashloom_native::{Goldilocks, Instance};
+use plonky2::field::types::{Field, Field64, PrimeField64};
+use plonky2::gates::gate::Gate;
+use plonky2::iop::target::Target;
+use plonky2::plonk::circuit_builder::CircuitBuilder;
+
+use super::bar::Site;
+use super::gadget::LEADING_NODES;
+use super::lower::Call;
+use super::plan::Placed;
+use super::tape::{Hint, PAIR_CODES, Rule, Step, Tape};
+use super::{Error, F, Layout};
+use crate::cheat::{Omission, Trick};
+
+/// One call in a circuit, with the knowledge that it takes to cheat in it.
+pub struct Subject {
+    placed: Placed,
+    swap: bool,
+}
+
+/// A witness that departs from the honest one, and is recomputed from there on.
+#[derive(Clone)]
+pub struct Forgery {
+    /// The kind of forgery.
+    pub trick: Trick,
+    /// What was changed.
+    pub target: String,
+    /// For a Bar that no choice of inputs can steer: the same witness without the trick. It claims
+    /// a false input to the Bar, and the constraints that it breaks do not count.
+    pub premise: Option<Box<Forgery>>,
+    inputs: Vec<F>,
+    changes: Vec<(Id, F)>,
+    /// Hints that follow a later value: a Bar's image follows its forged digits.
+    claims: Vec<(Id, Id)>,
+}
+
+impl Subject {
+    /// Adds a call on new targets. With `swap`, the width must be at least 8.
+    pub fn new(
+        builder: &mut CircuitBuilder<F, 2>,
+        instance: &Instance<Goldilocks>,
+        layout: Layout,
+        swap: bool,
+        fold: Option<Fold>,
+        omission: Option<Omission>,
+    ) -> Result<Self, Error> {
+        let count = instance.width() + instance.key_words() + usize::from(swap);
+        let inputs = builder.add_virtual_targets(count);
+        let call = Call { swap: swap.then_some(LEADING_NODES), fold, omission };
+        Ok(Self { placed: Placed::new(builder, instance, layout, call, &inputs)?, swap })
+    }
+
+    /// The state, the key, and the bit of a swap.
+    pub fn inputs(&self) -> Vec<Target> {
+        self.placed.targets[..self.placed.plan.call.inputs].iter().flatten().copied().collect()
+    }
+
+    /// The custom gate of each row.
+    pub fn gates(&self) -> Vec<impl Gate<F, 2> + Clone + use<>> {
+        self.placed.plan.rows.iter().map(|row| row.gate.clone()).collect()
+    }
+
+    /// What a constraint of a row is there for, if it is more than a step of arithmetic.
+    pub fn rule(&self, row: usize, constraint: usize) -> Option<&'static str> {
+        let Placed { plan, targets, first_row } = &self.placed;
+        let rule = match row.checked_sub(*first_row).and_then(|row| plan.rows.get(row)) {
+            Some(row) => row.gate.0.tape.steps.iter().filter_map(Step::rule).nth(constraint),
+            None => {
+                // An operation of the arithmetic gate has four wires, and its result is the last.
+                let result = Some(Target::wire(row, 4 * constraint + 3));
+                self.tape().steps.iter().zip(targets).find_map(|(step, target)| match step {
+                    Step::Zero(rule, _) if *target == result => Some(*rule),
+                    _ => None,
+                })
+            }
+        };
+        Some(match rule? {
+            Rule::Commitment => "commitment",
+            Rule::Root => "root",
+            Rule::SwapBit => "swap bit",
+            Rule::Range => "range",
+            Rule::Split => "split",
+            Rule::Image => "image",
+            Rule::Canonicity => "canonicity",
+        })
+    }
+
+    /// Every way to cheat, starting from honest `inputs`.
+    pub fn forgeries(&self, inputs: &[F]) -> Vec<Forgery> {
+        let (plan, honest) = (&self.placed.plan, self.tape().run(inputs));
+        let forge = |trick, target, changes, claims: &[(Id, Id)]| {
+            let (inputs, claims) = (inputs.to_vec(), claims.to_vec());
+            Forgery { trick, target, premise: None, inputs, changes, claims }
+        };
+        let mut forgeries = Vec::new();
+
+        let mut cells: Vec<Id> = self.cells().map(|(id, _)| id).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        for id in cells.into_iter().filter(|&id| id >= plan.call.inputs) {
+            let trick = match self.tape().steps[id] {
+                Step::Hint(Hint::Root(_), _) => Trick::Root,
+                Step::Hint(Hint::Inverse, _) => Trick::Flag,
+                Step::Hint(Hint::Bits { map: Some(_), .. }, _) => Trick::Image,
+                _ => Trick::Commitment,
+            };
+            let site = plan.call.bars.iter().find(|site| site.check.contains(&id));
+            // Flipping the low bit keeps a limb in range.
+            let value = F::from_noncanonical_u64(honest[id].to_canonical_u64() ^ 1);
+            let claims = site.map_or(&[][..], |site| &site.claims);
+            forgeries.push(forge(trick, format!("value {id}"), vec![(id, value)], claims));
+        }
+
+        for (index, site) in plan.call.bars.iter().enumerate() {
+            for (limb, changes) in self.borrows(site, &honest) {
+                let target = format!("value {limb} of Bar {index}");
+                forgeries.push(forge(Trick::BorrowedDigit, target, changes, &site.claims));
+            }
+            // The least and the greatest word that has a second split.
+            for word in [0, u64::MAX - F::ORDER] {
+                let target = format!("Bar {index} on {word:#x} + p");
+                let changes = self.digits(site, word + F::ORDER);
+                let mut forgery = forge(Trick::WrappedDigits, target, changes, &[]);
+                match self.steer(site.word, F(word), inputs) {
+                    Some(inputs) => forgery.inputs = inputs,
+                    None => {
+                        let changes = self.digits(site, word);
+                        forgery.premise = Some(Box::new(Forgery { changes, ..forgery.clone() }));
+                    }
+                }
+                forgeries.push(forgery);
+            }
+        }
+
+        if self.swap {
+            let mut forgery = forge(Trick::PathBit, "the swap bit".into(), vec![], &[]);
+            forgery.inputs[inputs.len() - 1] = F::TWO;
+            forgeries.push(forgery);
+        }
+        forgeries
+    }
+
+    /// The cells of the forged witness, but for those that stock generators derive from them.
+    pub fn witness(&self, forgery: &Forgery) -> Vec<(Target, F)> {
+        let mut changes = forgery.changes.clone();
+        let mut values = self.run(&forgery.inputs, &changes);
+        if !forgery.claims.is_empty() {
+            changes.extend(forgery.claims.iter().map(|&(hint, value)| (hint, values[value])));
+            values = self.run(&forgery.inputs, &changes);
+        }
+        self.cells().map(|(id, target)| (target, values[id])).collect()
+    }
+
+    fn tape(&self) -> &Tape {
+        &self.placed.plan.call.tape
+    }
+
+    fn run(&self, inputs: &[F], changes: &[(Id, F)]) -> Vec<F> {
+        let mut tape = self.tape().clone();
+        changes.iter().for_each(|&(id, value)| tape.steps[id] = Step::Linear(vec![], value));
+        tape.run(inputs)
+    }
+
+    /// The cells that the prover chooses, each with the value that it holds.
+    fn cells(&self) -> impl Iterator<Item = (Id, Target)> {
+        let Placed { plan, targets, first_row } = &self.placed;
+        let is_free = |&id: &Id| matches!(self.tape().steps[id], Step::Input | Step::Hint(..));
+        let stock = (0..plan.stock_steps).filter(is_free).filter_map(|id| Some((id, targets[id]?)));
+        stock.chain(plan.rows.iter().zip(*first_row..).flat_map(|(row, number)| {
+            let wires = row.gate.0.wires.iter().flatten();
+            let cells = row.cells.iter().copied().zip(wires);
+            let own = cells.filter(|&(_, &wire)| wire >= row.gate.0.inputs);
+            own.map(move |(id, &wire)| (id, Target::wire(number, wire)))
+        }))
+    }
+
+    /// The hints that a Bar takes from the integer of its word.
+    fn hints(&self, site: &Site) -> impl Iterator<Item = (Id, Hint)> {
+        let steps = &self.tape().steps;
+        (site.start..site.check.end).filter_map(move |id| match steps[id] {
+            Step::Hint(hint, of) if of == site.word || steps[of].is_cell() => Some((id, hint)),
+            _ => None,
+        })
+    }
+
+    fn digits(&self, site: &Site, integer: u64) -> Vec<(Id, F)> {
+        self.hints(site).map(|(id, hint)| (id, hint.of_integer(integer))).collect()
+    }
+
+    /// For each limb that can borrow from the next in its byte: the changes that keep their sum.
+    fn borrows(&self, site: &Site, honest: &[F]) -> Vec<(Id, Vec<(Id, F)>)> {
+        let limbs: Vec<_> = self.hints(site).collect();
+        let borrow = |&[(low, low_hint), (high, high_hint)]: &[(Id, Hint); 2]| {
+            let (more, less) = match (low_hint, high_hint) {
+                // Of the digits from 4 up, only 4 has an integer for a code, which is 3.
+                (Hint::Pair { .. }, Hint::Pair { start }) if start % 8 > 0 => {
+                    let digit = PAIR_CODES.iter().position(|&code| code == honest[high])?;
+                    ((honest[low] == F::ZERO).then_some(F(3))?, PAIR_CODES[digit.checked_sub(1)?])
+                }
+                (Hint::Bits { count, .. }, Hint::Bits { start, .. }) if start % 8 > 0 => {
+                    (honest[low] + F(1 << count), honest[high] - F::ONE)
+                }
+                _ => return None,
+            };
+            Some((low, vec![(low, more), (high, less)]))
+        };
+        limbs.array_windows().filter_map(borrow).collect()
+    }
+
+    /// Inputs on which `word` has the value `goal`, if it is an affine function of one of them.
+    fn steer(&self, word: Id, goal: F, inputs: &[F]) -> Option<Vec<F>> {
+        let at = |inputs: &[F]| self.tape().run(inputs)[word];
+        let (start, mut moved) = (at(inputs), inputs.to_vec());
+        for index in 0..inputs.len() - usize::from(self.swap) {
+            moved[index] += F::ONE;
+            let slope = at(&moved) - start;
+            moved[index] = inputs[index];
+            if slope != F::ZERO {
+                moved[index] += (goal - start) / slope;
+                return (at(&moved) == goal).then_some(moved);
+            }
+        }
+        None
+    }
+}

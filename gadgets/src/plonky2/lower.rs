@@ -1,0 +1,107 @@
+//! From a description to the tape of one call.
+
+use hashloom_native::internal::{Fold, Id, Swap};
+use hashloom_native::{Goldilocks, Instance};
+
+use super::bar::{Bars, Site};
+use super::tape::{Hint, Rule, Step, Tape};
+use super::{Error, from_native};
+use crate::bounded::{self, Bounded};
+use crate::cheat::Omission;
+
+/// One call of a permutation. Its inputs are the state, the key, and then the bit of a swap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Call {
+    pub(super) swap: Option<Swap>,
+    /// If there is one, the outputs are its digest and not the state.
+    pub(super) fold: Option<Fold>,
+    pub(super) omission: Option<Omission>,
+}
+
+/// The tape of a [`Call`].
+#[derive(Clone)]
+pub(super) struct Lowered {
+    pub(super) tape: Tape,
+    /// The number of inputs, which are the first steps.
+    pub(super) inputs: usize,
+    /// Where the swap ends and the permutation starts.
+    pub(super) body: Id,
+    pub(super) bars: Vec<Site>,
+}
+
+impl Call {
+    /// Keeps the description's values within `degree`. For `share`, see [`Bars::share`].
+    pub(super) fn lower(
+        self,
+        instance: &Instance<Goldilocks>,
+        degree: usize,
+        share: bool,
+    ) -> Result<Lowered, Error> {
+        let mut program = instance.trace(self.fold);
+        if self.fold.is_some() {
+            program.outputs.drain(..instance.width());
+        }
+        let bounded = Bounded::new(&program, degree as u32, self.omission);
+
+        let mut tape = Tape::default();
+        let mut ids: Vec<Id> = (0..bounded.inputs).map(|_| tape.push(Step::Input)).collect();
+        if let Some(swap) = self.swap {
+            swap_nodes(&mut tape, &mut ids, swap);
+        }
+        let (inputs, body) = (bounded.inputs + usize::from(self.swap.is_some()), tape.steps.len());
+
+        let mut bars = Bars { share, omission: self.omission, sites: Vec::new() };
+        for step in &bounded.steps {
+            let id = match *step {
+                // These have their values already.
+                bounded::Step::Input | bounded::Step::BarOutput => continue,
+                bounded::Step::Linear { ref terms, constant } => {
+                    let terms = terms.iter().map(|&(c, id)| (from_native(c), ids[id])).collect();
+                    tape.push(Step::Linear(terms, from_native(constant)))
+                }
+                bounded::Step::Mul(left, right) => tape.mul(ids[left], ids[right]),
+                bounded::Step::Pow(base, exponent) => power(&mut tape, ids[base], exponent),
+                bounded::Step::Commit(value) => tape.push(Step::Commit(ids[value])),
+                bounded::Step::Root(value, root) => tape.hint(Hint::Root(root), ids[value]),
+                bounded::Step::AssertEqual(left, right) => {
+                    tape.assert_equal(Rule::Root, ids[left], ids[right]);
+                    ids[left]
+                }
+                bounded::Step::Bar(ref words, shape) => {
+                    let words: Vec<_> = words.iter().map(|&word| ids[word]).collect();
+                    ids.extend(bars.apply(&mut tape, &words, shape).ok_or_else(|| {
+                        let reason = "has a Bar that the Plonky2 gadgets cannot build".into();
+                        let instance = instance.name().into();
+                        hashloom_native::Error::Unsupported { instance, reason }
+                    })?);
+                    continue;
+                }
+            };
+            ids.push(id);
+        }
+        tape.outputs = bounded.outputs.iter().map(|&id| ids[id]).collect();
+        Ok(Lowered { tape, inputs, body, bars: bars.sites })
+    }
+}
+
+/// Takes one more input, a bit, and exchanges the two nodes if it is set. The cells for
+/// bit·(right − left) keep the state at degree 1.
+fn swap_nodes(tape: &mut Tape, state: &mut [Id], Swap { start, words }: Swap) {
+    let bit = tape.push(Step::Input);
+    let square = tape.mul(bit, bit);
+    tape.assert_equal(Rule::SwapBit, square, bit);
+    for (left, right) in (start..start + words).zip(start + words..) {
+        let gap = tape.sum(&[(1, state[right]), (-1, state[left])], 0);
+        let shift = tape.mul(bit, gap);
+        let shift = tape.push(Step::Commit(shift));
+        state[left] = tape.sum(&[(1, state[left]), (1, shift)], 0);
+        state[right] = tape.sum(&[(1, state[right]), (-1, shift)], 0);
+    }
+}
+
+fn power(tape: &mut Tape, base: Id, exponent: u64) -> Id {
+    (0..exponent.ilog2()).rev().fold(base, |result, bit| {
+        let square = tape.mul(result, result);
+        if (exponent >> bit) & 1 == 1 { tape.mul(square, base) } else { square }
+    })
+}
