@@ -32,7 +32,6 @@ impl<F: Field> Permutation for Gmimc<F> {
             if round > 0 {
                 x.rotate_right(1);
             }
-            W::commit(&mut x[..1]);
             let f = (x[0] + constant).pow(F::ALPHA);
             x[1..].iter_mut().for_each(|word| *word += f);
         }

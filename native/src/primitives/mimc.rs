@@ -59,8 +59,6 @@ impl<F: Field> Permutation for MimcFeistel<F> {
         let (mut left, mut right, key) = (x[0], x[1], x[2]);
         for &constant in &self.constants {
             (left, right) = (right + (left + (key + constant)).pow(self.exponent), left);
-            // Each branch is added to again and again, so its expression would grow without end.
-            W::commit(core::slice::from_mut(&mut left));
         }
         // The last round does not swap.
         (x[0], x[1]) = (right, left);

@@ -42,7 +42,6 @@ impl<F: Field> Permutation for Neptune<F> {
                 let sum = W::sum(x);
                 x.iter_mut().zip(&self.diagonal).for_each(|(word, &d)| *word = *word * d + sum);
             } else {
-                W::commit(x);
                 x.as_chunks_mut().0.iter_mut().for_each(|pair| self.lai_massey(pair));
                 self.external_matrix(x);
             }

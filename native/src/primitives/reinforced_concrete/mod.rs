@@ -30,7 +30,6 @@ impl<F: Field> Permutation for ReinforcedConcrete<F> {
     fn rounds<W: Word<F>>(&self, x: &mut [W]) {
         concrete(x, &self.constants[0]);
         for (round, constants) in self.constants[1..].iter().enumerate() {
-            W::commit(x);
             if round == BARS_ROUND {
                 W::bar(x, &self.bar);
             } else {
