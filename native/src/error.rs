@@ -38,6 +38,36 @@ pub enum Error {
     /// The hash convention defines no digest for the empty message.
     #[error("this hash convention does not define the empty message")]
     EmptyMessage,
+    /// A list of leaves ends in the middle of one.
+    #[error("{found} elements are no whole number of leaves of {node_words} words")]
+    RaggedLeaves {
+        /// The length of one leaf.
+        node_words: usize,
+        /// The length of the list.
+        found: usize,
+    },
+    /// A tree has no room for so many leaves.
+    #[error("the tree holds at most {capacity} leaves, not {found}")]
+    TooManyLeaves {
+        /// The most that it holds.
+        capacity: u64,
+        /// The number that it would have had.
+        found: u64,
+    },
+    /// An index is not below the number of leaves.
+    #[error("there is no leaf {index}: the tree has {leaves}, counted from 0")]
+    NoSuchLeaf {
+        /// The index given.
+        index: u64,
+        /// The number of leaves.
+        leaves: u64,
+    },
+    /// An opening or a ciphertext is well formed, but false.
+    #[error("rejected: {0}")]
+    Rejected(&'static str),
+    /// A SAFE sponge got a call that it had not declared.
+    #[error("the SAFE pattern is broken: {0}")]
+    BrokenPattern(String),
     /// The instance cannot do what was asked of it.
     #[error("{instance} {reason}")]
     Unsupported {

@@ -51,6 +51,9 @@ pub use error::Error;
 pub use field::{Bls12_381, Bn254, Field, Goldilocks, Pallas, Vesta};
 pub use instance::Instance;
 pub use matrix::Matrix;
+pub use modes::merkle::{MerkleTree, Opening, TreeShape};
+pub use modes::safe::{Pattern, Safe};
+pub use modes::sponge::{ByteSponge, Sponge};
 pub use modes::{Compression, Convention, Digest};
 pub use permutation::{MAX_WIDTH, Permutation};
 pub use word::{Root, Word};
@@ -60,6 +63,14 @@ pub use word::{Root, Word};
 pub mod internal {
     pub use crate::bar::{BarShape, DigitMap};
     pub use crate::field::limbs;
-    pub use crate::modes::{Fold, Machine, Swap, compress, hash, permute};
+    pub use crate::modes::merkle::{
+        membership, membership_len, membership_words, merkle_root, path_len, path_words,
+    };
+    pub use crate::modes::safe::{SafeState, decrypt, encrypt};
+    pub use crate::modes::sponge::{
+        SpongeState, pack_bytes, packed_words, sponge_hash, sponge_hash_bytes, sponge_hash_packed,
+        sponge_hash_prefix,
+    };
+    pub use crate::modes::{Constrain, Fold, Machine, Native, Swap, compress, hash, permute};
     pub use crate::trace::{Id, Op, Program};
 }

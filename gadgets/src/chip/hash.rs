@@ -201,7 +201,7 @@ impl<F: ChipField> HashChip<F> {
     /// The chip, as the modes see it.
     #[doc(hidden)]
     pub fn machine<L: Layouter<F>>(&self, layouter: L) -> Synthesis<'_, F, L> {
-        Synthesis { chip: self, layouter }
+        Synthesis { chip: self, bytes: None, layouter }
     }
 }
 

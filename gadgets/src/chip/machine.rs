@@ -1,22 +1,23 @@
 //! The chip as a machine for the modes of `hashloom_native`.
 
-use hashloom_native::internal::{Fold, Machine};
+use hashloom_native::internal::{Constrain, Fold, Machine};
 use hashloom_native::{Field, Instance};
 
 use super::gates::Configured;
 use super::regions::Inputs;
 use super::shim::{Layouter, Word};
-use super::{ChipField, Error, HashChip};
+use super::{BytesChip, ChipField, Error, HashChip};
 
 /// A chip and the layouter that it writes to.
 #[derive(Debug)]
 pub struct Synthesis<'a, F: ChipField, L> {
     pub(super) chip: &'a HashChip<F>,
+    pub(super) bytes: Option<&'a BytesChip<F>>,
     pub(super) layouter: L,
 }
 
 impl<F: ChipField, L: Layouter<F>> Synthesis<'_, F, L> {
-    fn call(
+    pub(super) fn call(
         &mut self,
         function: &Configured<F>,
         inputs: &[Word<F>],
@@ -51,7 +52,7 @@ impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
 
     fn add(&mut self, left: &Word<F>, right: &Word<F>) -> Result<Word<F>, Error> {
         let one = self.constant(Field::ONE)?;
-        Ok(self.call(&self.chip.config.0.mul_add, &[left.clone(), one, right.clone()])?.remove(0))
+        self.mul_add(left, &one, right)
     }
 
     fn permute(&mut self, state: &mut [Word<F>]) -> Result<(), Error> {

@@ -2,13 +2,16 @@
 
 mod bytes;
 mod columns;
+mod constrain;
 mod error;
 mod field;
 mod gates;
 mod hash;
 mod machine;
+mod merkle;
 mod regions;
 mod size;
+mod sponge;
 
 pub use self::bytes::{BytesChip, BytesConfig};
 pub use self::columns::Columns;
@@ -16,5 +19,7 @@ pub use self::error::Error;
 pub use self::field::ChipField;
 pub(super) use self::field::Sealed;
 pub use self::hash::{HashChip, HashConfig};
+pub use self::merkle::MerklePath;
 pub use self::size::{Usage, check_k, smallest_k};
+pub use self::sponge::{Safe, Sponge};
 use super::shim;

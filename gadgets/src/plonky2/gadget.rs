@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hashloom_native::internal::{self, Fold, Machine, Swap};
+use hashloom_native::internal::{self, Constrain, Fold, Machine, Swap};
 use hashloom_native::{Digest, Field, Goldilocks, Instance};
 use plonky2::field::extension::Extendable;
 use plonky2::iop::target::{BoolTarget, Target};
@@ -136,6 +136,14 @@ where
     pub fn hash(&mut self, message: &[Target]) -> Result<Digest<Target>, Error> {
         internal::hash(&mut self.0, message, None)
     }
+
+    /// The gadget, as the modes see it.
+    #[doc(hidden)]
+    pub fn machine(
+        &mut self,
+    ) -> &mut impl Constrain<Field = Goldilocks, Word = Target, Error = Error> {
+        &mut self.0
+    }
 }
 
 impl<const D: usize> fmt::Debug for Gadget<'_, D>
@@ -152,9 +160,9 @@ pub(super) struct Circuit<'a, const D: usize>
 where
     F: Extendable<D>,
 {
-    builder: &'a mut CircuitBuilder<F, D>,
-    instance: &'a Instance<Goldilocks>,
-    layout: Layout,
+    pub(super) builder: &'a mut CircuitBuilder<F, D>,
+    pub(super) instance: &'a Instance<Goldilocks>,
+    pub(super) layout: Layout,
 }
 
 impl<const D: usize> Circuit<'_, D>

@@ -32,16 +32,19 @@
 #[doc(hidden)]
 pub mod audit;
 mod bar;
+mod constrain;
 mod encoding;
 mod error;
 mod gadget;
 mod gate;
 mod generators;
 mod lower;
+mod merkle;
 mod plan;
 mod ring;
 mod rows;
 mod serializer;
+mod sponge;
 pub mod system;
 mod tape;
 
@@ -51,7 +54,9 @@ use plonky2::field::types::{Field, PrimeField64};
 
 pub use self::error::Error;
 pub use self::gadget::{CircuitBuilderExt, Gadget, Layout};
+pub use self::merkle::MerklePathTarget;
 pub use self::serializer::Serializer;
+pub use self::sponge::{SafeTarget, SpongeTarget};
 
 fn from_native(element: Goldilocks) -> F {
     F::from_canonical_u64(element.into())

@@ -65,7 +65,8 @@ pub struct Swap {
 }
 
 /// Runs on field elements.
-pub(crate) struct Native<'a, F: Field>(pub(crate) &'a Instance<F>);
+#[derive(Debug)]
+pub struct Native<'a, F: Field>(pub &'a Instance<F>);
 
 impl<F: Field> Machine for Native<'_, F> {
     type Field = F;

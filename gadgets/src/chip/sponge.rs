@@ -1,0 +1,152 @@
+//! The sponges on a [`HashChip`].
+
+use std::fmt;
+
+use hashloom_native::Pattern;
+use hashloom_native::internal::{self as modes, SafeState, SpongeState};
+
+use super::shim::{Layouter, Word};
+use super::{ChipField, Error, HashChip};
+
+impl<F: ChipField> HashChip<F> {
+    /// An empty streaming sponge, as [`Sponge::new`](hashloom_native::Sponge::new) makes it.
+    pub fn sponge(&self, domain: &[u8]) -> Result<Sponge<'_, F>, Error> {
+        Ok(Sponge { chip: self, state: SpongeState::new(&self.config.0.instance, domain)? })
+    }
+
+    /// The digest of `message`, as [`Sponge::hash`](hashloom_native::Sponge::hash) computes it.
+    pub fn sponge_hash(
+        &self,
+        layouter: impl Layouter<F>,
+        domain: &[u8],
+        message: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        Ok(modes::sponge_hash(&mut self.machine(layouter), domain, message)?.to_vec())
+    }
+
+    /// The [`sponge_hash`](Self::sponge_hash) of the first `length` words of `buffer`, so that one
+    /// key serves every length. It constrains `length` to be at most that of the buffer.
+    pub fn sponge_hash_prefix(
+        &self,
+        layouter: impl Layouter<F>,
+        domain: &[u8],
+        buffer: &[Word<F>],
+        length: &Word<F>,
+    ) -> Result<Vec<Word<F>>, Error> {
+        Ok(modes::sponge_hash_prefix(&mut self.machine(layouter), domain, buffer, length)?.to_vec())
+    }
+
+    /// The digest of `bytes`, one to a cell, as
+    /// [`ByteSponge::hash`](hashloom_native::ByteSponge::hash) computes it. It constrains each cell
+    /// to be below 256.
+    pub fn sponge_hash_bytes(
+        &self,
+        layouter: impl Layouter<F>,
+        domain: &[u8],
+        bytes: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        Ok(modes::sponge_hash_bytes(&mut self.machine(layouter), domain, bytes)?.to_vec())
+    }
+
+    /// A SAFE sponge, as [`Safe::new`](hashloom_native::Safe::new) makes it.
+    pub fn safe(&self, pattern: &Pattern) -> Result<Safe<'_, F>, Error> {
+        Ok(Safe { chip: self, state: SafeState::new(&self.config.0.instance, pattern)? })
+    }
+
+    /// The ciphertext and tag, as [`Safe::encrypt`](hashloom_native::Safe::encrypt) computes them.
+    pub fn encrypt(
+        &self,
+        layouter: impl Layouter<F>,
+        domain: &[u8],
+        key: &[Word<F>],
+        nonce: &[Word<F>],
+        message: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        modes::encrypt(&mut self.machine(layouter), domain, key, nonce, message)
+    }
+
+    /// The message, as [`Safe::decrypt`](hashloom_native::Safe::decrypt) computes it. It constrains
+    /// the tag to be right.
+    pub fn decrypt(
+        &self,
+        layouter: impl Layouter<F>,
+        domain: &[u8],
+        key: &[Word<F>],
+        nonce: &[Word<F>],
+        ciphertext: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        modes::decrypt(&mut self.machine(layouter), domain, key, nonce, ciphertext)
+    }
+}
+
+/// The native [`Sponge`](hashloom_native::Sponge) on cells. [`HashChip::sponge`] makes one.
+#[derive(Clone)]
+pub struct Sponge<'a, F: ChipField> {
+    chip: &'a HashChip<F>,
+    state: SpongeState<F::Native, Word<F>>,
+}
+
+impl<F: ChipField> Sponge<'_, F> {
+    /// Appends `words` to the message.
+    pub fn absorb(&mut self, layouter: impl Layouter<F>, words: &[Word<F>]) -> Result<(), Error> {
+        self.state.absorb(&mut self.chip.machine(layouter), words)
+    }
+
+    /// The next `count` words of output.
+    pub fn squeeze(
+        &mut self,
+        layouter: impl Layouter<F>,
+        count: usize,
+    ) -> Result<Vec<Word<F>>, Error> {
+        self.state.squeeze(&mut self.chip.machine(layouter), count)
+    }
+}
+
+impl<F: ChipField> fmt::Debug for Sponge<'_, F> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Sponge").field(&self.chip.config.0.instance).finish()
+    }
+}
+
+/// The native [`Safe`](hashloom_native::Safe) on cells. [`HashChip::safe`] makes one.
+#[derive(Clone)]
+pub struct Safe<'a, F: ChipField> {
+    chip: &'a HashChip<F>,
+    state: SafeState<F::Native, Word<F>>,
+}
+
+impl<F: ChipField> Safe<'_, F> {
+    /// Absorbs `words`.
+    pub fn absorb(&mut self, layouter: impl Layouter<F>, words: &[Word<F>]) -> Result<(), Error> {
+        self.state.absorb(&mut self.chip.machine(layouter), words)
+    }
+
+    /// Squeezes `count` words.
+    pub fn squeeze(
+        &mut self,
+        layouter: impl Layouter<F>,
+        count: usize,
+    ) -> Result<Vec<Word<F>>, Error> {
+        self.state.squeeze(&mut self.chip.machine(layouter), count)
+    }
+
+    /// One round of a transcript, as in [`Safe::challenge`](hashloom_native::Safe::challenge).
+    pub fn challenge(
+        &mut self,
+        layouter: impl Layouter<F>,
+        message: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        self.state.challenge(&mut self.chip.machine(layouter), message)
+    }
+
+    /// Fails unless the whole pattern has been followed.
+    pub fn finish(mut self) -> Result<(), Error> {
+        Ok(self.state.finish()?)
+    }
+}
+
+impl<F: ChipField> fmt::Debug for Safe<'_, F> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Safe").field(&self.chip.config.0.instance).finish()
+    }
+}

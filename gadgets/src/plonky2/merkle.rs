@@ -1,0 +1,79 @@
+//! Merkle paths on a [`Gadget`].
+
+use hashloom_native::{Digest, Goldilocks, Instance, Opening, TreeShape, internal};
+use plonky2::field::extension::Extendable;
+use plonky2::iop::target::Target;
+use plonky2::iop::witness::WitnessWrite;
+
+use super::{Error, F, Gadget, from_native};
+
+/// The targets of an [`Opening`]. Nothing constrains them until [`Gadget::merkle_root`] does.
+#[derive(Clone, Debug)]
+pub struct MerklePathTarget {
+    instance: Instance<Goldilocks>,
+    shape: TreeShape,
+    words: Vec<Target>,
+}
+
+impl MerklePathTarget {
+    /// The position of the leaf. Each leaf has just one, so it can go into a nullifier.
+    pub fn index(&self) -> Target {
+        self.words[0]
+    }
+
+    /// The number of leaves, which a plain tree lacks.
+    pub fn leaf_count(&self) -> Option<Target> {
+        (!self.shape.is_plain()).then(|| self.words[1])
+    }
+
+    /// Writes `opening` to a witness. The error type is that of Plonky2's own setters.
+    pub fn set(
+        &self,
+        witness: &mut impl WitnessWrite<F>,
+        opening: &Opening<Goldilocks>,
+    ) -> anyhow::Result<()> {
+        let values = internal::path_words(&self.instance, self.shape, opening)?;
+        self.words
+            .iter()
+            .zip(values)
+            .try_for_each(|(&target, value)| witness.set_target(target, from_native(value)))
+    }
+}
+
+impl<const D: usize> Gadget<'_, D>
+where
+    F: Extendable<D>,
+{
+    /// New targets for an opening of a tree of this shape.
+    pub fn add_virtual_path(&mut self, shape: TreeShape) -> Result<MerklePathTarget, Error> {
+        let instance = self.0.instance.clone();
+        let words = self.0.builder.add_virtual_targets(internal::path_len(&instance, shape)?);
+        Ok(MerklePathTarget { instance, shape, words })
+    }
+
+    /// The root that `path` leads to from `leaf`. **Connect it to the root that you trust.**
+    ///
+    /// This constrains the index to be where the path leads and, unless the tree is plain, to be
+    /// below the number of leaves. One circuit serves a tree as it grows. Two leaves on one path
+    /// give the roots before and after an update.
+    ///
+    /// ```
+    /// use hashloom_gadgets::native::{TreeShape, instances::POSEIDON2_GOLDILOCKS_T8 as HASH};
+    /// use hashloom_gadgets::plonky2::CircuitBuilderExt;
+    /// use plonky2::plonk::{circuit_builder::CircuitBuilder, circuit_data::CircuitConfig};
+    ///
+    /// let mut builder = CircuitBuilder::<_, 2>::new(CircuitConfig::standard_recursion_config());
+    /// let leaf = builder.add_virtual_targets(4);
+    /// let path = builder.gadget(&HASH).add_virtual_path(TreeShape::new(2, 20)?)?;
+    /// let root = builder.gadget(&HASH).merkle_root(&leaf, &path)?;
+    /// builder.register_public_inputs(&root);
+    /// # Ok::<(), anyhow::Error>(())
+    /// ```
+    pub fn merkle_root(
+        &mut self,
+        leaf: &[Target],
+        path: &MerklePathTarget,
+    ) -> Result<Digest<Target>, Error> {
+        internal::merkle_root(&mut self.0, path.shape, leaf, &path.words)
+    }
+}

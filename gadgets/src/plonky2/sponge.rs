@@ -1,0 +1,236 @@
+//! The sponges on a [`Gadget`].
+
+use std::fmt;
+
+use hashloom_native::internal::{self, SafeState, SpongeState};
+use hashloom_native::{Digest, Goldilocks, Instance, Pattern};
+use plonky2::field::extension::Extendable;
+use plonky2::iop::target::Target;
+use plonky2::plonk::circuit_builder::CircuitBuilder;
+
+use super::gadget::Circuit;
+use super::{Error, F, Gadget, Layout};
+
+impl<const D: usize> Gadget<'_, D>
+where
+    F: Extendable<D>,
+{
+    /// An empty streaming sponge, as [`Sponge::new`](hashloom_native::Sponge::new) makes it.
+    pub fn sponge(&self, domain: &[u8]) -> Result<SpongeTarget, Error> {
+        Ok(SpongeTarget { hash: self.detach(), state: SpongeState::new(self.0.instance, domain)? })
+    }
+
+    /// The digest of `message`, as [`Sponge::hash`](hashloom_native::Sponge::hash) computes it.
+    pub fn sponge_hash(
+        &mut self,
+        domain: &[u8],
+        message: &[Target],
+    ) -> Result<Digest<Target>, Error> {
+        internal::sponge_hash(&mut self.0, domain, message)
+    }
+
+    /// The [`sponge_hash`](Self::sponge_hash) of the first `length` words of `buffer`, so that one
+    /// circuit serves every length. It constrains `length` to be at most that of the buffer.
+    ///
+    /// ```
+    /// use hashloom_gadgets::native::instances::POSEIDON2_GOLDILOCKS_T12 as HASH;
+    /// use hashloom_gadgets::plonky2::CircuitBuilderExt;
+    /// use plonky2::plonk::{circuit_builder::CircuitBuilder, circuit_data::CircuitConfig};
+    ///
+    /// let mut builder = CircuitBuilder::<_, 2>::new(CircuitConfig::standard_recursion_config());
+    /// let (buffer, length) = (builder.add_virtual_targets(20), builder.add_virtual_target());
+    /// let digest = builder.gadget(&HASH).sponge_hash_prefix(b"example", &buffer, length)?;
+    /// builder.register_public_inputs(&digest);
+    /// # Ok::<(), anyhow::Error>(())
+    /// ```
+    pub fn sponge_hash_prefix(
+        &mut self,
+        domain: &[u8],
+        buffer: &[Target],
+        length: Target,
+    ) -> Result<Digest<Target>, Error> {
+        internal::sponge_hash_prefix(&mut self.0, domain, buffer, &length)
+    }
+
+    /// The digest of `bytes`, one to a target, as
+    /// [`ByteSponge::hash`](hashloom_native::ByteSponge::hash) computes it. It constrains each
+    /// target to be below 256.
+    pub fn sponge_hash_bytes(
+        &mut self,
+        domain: &[u8],
+        bytes: &[Target],
+    ) -> Result<Digest<Target>, Error> {
+        internal::sponge_hash_bytes(&mut self.0, domain, bytes)
+    }
+
+    /// A SAFE sponge, as [`Safe::new`](hashloom_native::Safe::new) makes it.
+    pub fn safe(&self, pattern: &Pattern) -> Result<SafeTarget, Error> {
+        Ok(SafeTarget { hash: self.detach(), state: SafeState::new(self.0.instance, pattern)? })
+    }
+
+    /// The ciphertext and tag, as [`Safe::encrypt`](hashloom_native::Safe::encrypt) computes them.
+    pub fn encrypt(
+        &mut self,
+        domain: &[u8],
+        key: &[Target],
+        nonce: &[Target],
+        message: &[Target],
+    ) -> Result<Vec<Target>, Error> {
+        internal::encrypt(&mut self.0, domain, key, nonce, message)
+    }
+
+    /// The message, as [`Safe::decrypt`](hashloom_native::Safe::decrypt) computes it. It constrains
+    /// the tag to be right.
+    pub fn decrypt(
+        &mut self,
+        domain: &[u8],
+        key: &[Target],
+        nonce: &[Target],
+        ciphertext: &[Target],
+    ) -> Result<Vec<Target>, Error> {
+        internal::decrypt(&mut self.0, domain, key, nonce, ciphertext)
+    }
+
+    fn detach(&self) -> Detached {
+        Detached { instance: self.0.instance.clone(), layout: self.0.layout }
+    }
+}
+
+/// A gadget without its builder, which the caller needs between the calls of a sponge.
+#[derive(Clone, Debug)]
+struct Detached {
+    instance: Instance<Goldilocks>,
+    layout: Layout,
+}
+
+impl Detached {
+    fn on<'a, const D: usize>(&'a self, builder: &'a mut CircuitBuilder<F, D>) -> Circuit<'a, D>
+    where
+        F: Extendable<D>,
+    {
+        Circuit { builder, instance: &self.instance, layout: self.layout }
+    }
+}
+
+/// The native [`Sponge`](hashloom_native::Sponge) on the targets of one builder.
+///
+/// ```
+/// use hashloom_gadgets::native::instances::POSEIDON2_GOLDILOCKS_T12 as HASH;
+/// use hashloom_gadgets::plonky2::CircuitBuilderExt;
+/// use plonky2::plonk::{circuit_builder::CircuitBuilder, circuit_data::CircuitConfig};
+///
+/// let mut builder = CircuitBuilder::<_, 2>::new(CircuitConfig::standard_recursion_config());
+/// let mut sponge = builder.gadget(&HASH).sponge(b"example")?;
+/// let message = builder.add_virtual_targets(5);
+/// sponge.absorb(&mut builder, &message)?;
+/// let output = sponge.squeeze(&mut builder, 10)?;
+/// builder.register_public_inputs(&output);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SpongeTarget {
+    hash: Detached,
+    state: SpongeState<Goldilocks, Target>,
+}
+
+impl SpongeTarget {
+    /// Appends `words` to the message.
+    pub fn absorb<const D: usize>(
+        &mut self,
+        builder: &mut CircuitBuilder<F, D>,
+        words: &[Target],
+    ) -> Result<(), Error>
+    where
+        F: Extendable<D>,
+    {
+        self.state.absorb(&mut self.hash.on(builder), words)
+    }
+
+    /// The next `count` words of output.
+    pub fn squeeze<const D: usize>(
+        &mut self,
+        builder: &mut CircuitBuilder<F, D>,
+        count: usize,
+    ) -> Result<Vec<Target>, Error>
+    where
+        F: Extendable<D>,
+    {
+        self.state.squeeze(&mut self.hash.on(builder), count)
+    }
+}
+
+impl fmt::Debug for SpongeTarget {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("SpongeTarget").field(&self.hash.instance).finish()
+    }
+}
+
+/// The native [`Safe`](hashloom_native::Safe) on the targets of one builder.
+///
+/// ```
+/// use hashloom_gadgets::native::{Pattern, instances::POSEIDON2_GOLDILOCKS_T12 as HASH};
+/// use hashloom_gadgets::plonky2::CircuitBuilderExt;
+/// use plonky2::plonk::{circuit_builder::CircuitBuilder, circuit_data::CircuitConfig};
+///
+/// let mut builder = CircuitBuilder::<_, 2>::new(CircuitConfig::standard_recursion_config());
+/// let protocol = Pattern::new(b"example").absorb(4).squeeze(2);
+/// let mut transcript = builder.gadget(&HASH).safe(&protocol)?;
+/// let commitment = builder.add_virtual_targets(4);
+/// assert_eq!(transcript.challenge(&mut builder, &commitment)?.len(), 2);
+/// transcript.finish()?;
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SafeTarget {
+    hash: Detached,
+    state: SafeState<Goldilocks, Target>,
+}
+
+impl SafeTarget {
+    /// Absorbs `words`.
+    pub fn absorb<const D: usize>(
+        &mut self,
+        builder: &mut CircuitBuilder<F, D>,
+        words: &[Target],
+    ) -> Result<(), Error>
+    where
+        F: Extendable<D>,
+    {
+        self.state.absorb(&mut self.hash.on(builder), words)
+    }
+
+    /// Squeezes `count` words.
+    pub fn squeeze<const D: usize>(
+        &mut self,
+        builder: &mut CircuitBuilder<F, D>,
+        count: usize,
+    ) -> Result<Vec<Target>, Error>
+    where
+        F: Extendable<D>,
+    {
+        self.state.squeeze(&mut self.hash.on(builder), count)
+    }
+
+    /// One round of a transcript, as in [`Safe::challenge`](hashloom_native::Safe::challenge).
+    pub fn challenge<const D: usize>(
+        &mut self,
+        builder: &mut CircuitBuilder<F, D>,
+        message: &[Target],
+    ) -> Result<Vec<Target>, Error>
+    where
+        F: Extendable<D>,
+    {
+        self.state.challenge(&mut self.hash.on(builder), message)
+    }
+
+    /// Fails unless the whole pattern has been followed.
+    pub fn finish(mut self) -> Result<(), Error> {
+        Ok(self.state.finish()?)
+    }
+}
+
+impl fmt::Debug for SafeTarget {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("SafeTarget").field(&self.hash.instance).finish()
+    }
+}

@@ -1,0 +1,14 @@
+//! Merkle trees. `docs/modes.md` defines them.
+
+mod opening;
+mod path;
+mod shape;
+mod swapped;
+mod tree;
+
+pub use self::opening::Opening;
+pub use self::path::{
+    membership, membership_len, membership_words, merkle_root, path_len, path_words,
+};
+pub use self::shape::TreeShape;
+pub use self::tree::MerkleTree;

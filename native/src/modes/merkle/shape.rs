@@ -1,0 +1,122 @@
+//! What a verifier must know of a tree.
+
+use crate::error::require;
+use crate::modes::constrain::element;
+use crate::modes::{Digest, Machine, compress};
+use crate::permutation::State;
+use crate::{Error, Field, Instance, MAX_WIDTH};
+
+const MAX_DEPTH: usize = 64;
+/// Small enough that an index, a count and the shape fit in one element of any field.
+const MAX_LEAVES: u64 = 1 << 48;
+
+/// The arity and depth of a [`MerkleTree`](super::MerkleTree), and whether its root is sealed.
+///
+/// By default it is: the root then also binds the shape and the number of leaves, so that neither
+/// an inner node nor padding can pass as a leaf. That costs one more compression.
+///
+/// ```
+/// use hashloom_native::TreeShape;
+///
+/// assert_eq!(TreeShape::fitting(4, 1000)?, TreeShape::new(4, 5)?);
+/// let tornado = TreeShape::new(2, 20)?.plain();
+/// assert_eq!(tornado.capacity(), 1 << 20);
+/// # Ok::<(), hashloom_native::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TreeShape {
+    arity: usize,
+    depth: usize,
+    is_plain: bool,
+}
+
+impl TreeShape {
+    /// A tree with `arity` children to a node, and 1 to 64 levels below its top.
+    pub fn new(arity: usize, depth: usize) -> Result<Self, Error> {
+        require!(
+            (2..=MAX_WIDTH).contains(&arity),
+            "a tree's arity is 2 to {MAX_WIDTH}, not {arity}"
+        );
+        require!(
+            (1..=MAX_DEPTH).contains(&depth),
+            "a tree's depth is 1 to {MAX_DEPTH}, not {depth}"
+        );
+        Ok(Self { arity, depth, is_plain: false })
+    }
+
+    /// The shallowest tree that holds this many leaves.
+    pub fn fitting(arity: usize, leaves: u64) -> Result<Self, Error> {
+        Self::new(arity, MAX_DEPTH)?.check_count(leaves)?;
+        Self::new(
+            arity,
+            leaves.saturating_sub(1).checked_ilog(arity as u64).unwrap_or(0) as usize + 1,
+        )
+    }
+
+    /// The same tree with its top node as its root, as in Tornado Cash.
+    ///
+    /// Such a root says nothing of the depth or the number of leaves. A verifier must fix the
+    /// depth itself, and anyone can open an unused position to the empty leaf.
+    #[must_use]
+    pub fn plain(self) -> Self {
+        Self { is_plain: true, ..self }
+    }
+
+    /// The number of children of a node.
+    pub fn arity(self) -> usize {
+        self.arity
+    }
+
+    /// The number of levels below the top node.
+    pub fn depth(self) -> usize {
+        self.depth
+    }
+
+    /// Whether the shape is [`plain`](Self::plain).
+    pub fn is_plain(self) -> bool {
+        self.is_plain
+    }
+
+    /// The most leaves that the tree holds: the arity to the power of the depth, or to the highest
+    /// power that does not pass 2⁴⁸.
+    pub fn capacity(self) -> u64 {
+        (self.arity as u64).pow(self.branching_levels() as u32)
+    }
+
+    /// The levels in which a path can turn. Above them, it runs through first children.
+    pub(super) fn branching_levels(self) -> usize {
+        self.depth.min(MAX_LEAVES.ilog(self.arity as u64) as usize)
+    }
+
+    pub(super) fn check_count(self, leaves: u64) -> Result<(), Error> {
+        let capacity = self.capacity();
+        if leaves > capacity {
+            return Err(Error::TooManyLeaves { capacity, found: leaves });
+        }
+        Ok(())
+    }
+
+    pub(super) fn node_words<F: Field>(self, instance: &Instance<F>) -> Result<usize, Error> {
+        Ok(instance.compression(self.arity)?.node_words())
+    }
+
+    /// The sealed root: the parent of `top`, a word that describes the tree, and zeros.
+    ///
+    /// That word is linear in `count`, so one circuit serves a tree as it grows. The caller keeps
+    /// `count` below 2⁵⁰, where the depth starts.
+    pub(super) fn seal<M: Machine>(
+        self,
+        machine: &mut M,
+        top: &[M::Word],
+        count: &M::Word,
+    ) -> Result<Digest<M::Word>, M::Error> {
+        let shape =
+            machine.constant(element((self.arity as u64) << 57 | (self.depth as u64) << 50)?)?;
+        let mut nodes: State<_> = top.iter().cloned().collect();
+        nodes.push(machine.add(&shape, count)?);
+        while nodes.len() < self.arity * top.len() {
+            nodes.push(machine.constant(M::Field::ZERO)?);
+        }
+        compress(machine, self.arity, &nodes)
+    }
+}

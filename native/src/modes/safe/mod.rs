@@ -1,0 +1,115 @@
+//! SAFE, the Sponge API for Field Elements (ePrint 2023/522).
+
+mod cipher;
+mod pattern;
+mod state;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use self::cipher::{decrypt, encrypt};
+pub use self::pattern::Pattern;
+pub use self::state::SafeState;
+use super::Native;
+use crate::{Error, Field, Instance};
+
+/// A SAFE sponge: it declares its calls first, as a [`Pattern`], and needs no padding.
+///
+/// A call that departs from the pattern is an error. It wipes the state, and every later call
+/// fails too. The state is also wiped when the sponge is dropped.
+///
+/// With [`challenge`](Self::challenge) it is the transcript of a Fiat–Shamir protocol:
+///
+/// ```
+/// use hashloom_native::{Bn254, Pattern, Safe, instances::SKYSCRAPER2_BN254_T4 as HASH};
+///
+/// let protocol = Pattern::new(b"example").absorb(2).squeeze(1).absorb(1).squeeze(2);
+/// let mut transcript = Safe::new(&HASH, &protocol)?;
+/// let first = transcript.challenge(&[1u32, 2].map(Bn254::from))?;
+/// let second = transcript.challenge(&[first[0] * first[0]])?;
+/// assert_eq!(second.len(), 2);
+/// transcript.finish()?;
+/// # Ok::<(), hashloom_native::Error>(())
+/// ```
+#[doc(alias = "Transcript")]
+#[derive(Clone)]
+pub struct Safe<F: Field> {
+    instance: Instance<F>,
+    state: SafeState<F, F>,
+}
+
+impl<F: Field> Safe<F> {
+    /// A sponge that will follow `pattern`.
+    ///
+    /// The instance's width must be at least twice [`Field::DIGEST_WORDS`].
+    pub fn new(instance: &Instance<F>, pattern: &Pattern) -> Result<Self, Error> {
+        Ok(Self { state: SafeState::new(instance, pattern)?, instance: instance.clone() })
+    }
+
+    /// Absorbs `words`. What the pattern declares as one call may be split over several.
+    pub fn absorb(&mut self, words: &[F]) -> Result<(), Error> {
+        self.state.absorb(&mut Native(&self.instance), words)
+    }
+
+    /// Squeezes `count` words. What the pattern declares as one call may be split over several.
+    pub fn squeeze(&mut self, count: usize) -> Result<Vec<F>, Error> {
+        self.state.squeeze(&mut Native(&self.instance), count)
+    }
+
+    /// One round of a transcript: absorbs `message`, which must be all that is due, and squeezes
+    /// all that the pattern declares after it.
+    pub fn challenge(&mut self, message: &[F]) -> Result<Vec<F>, Error> {
+        self.state.challenge(&mut Native(&self.instance), message)
+    }
+
+    /// Fails unless the whole pattern has been followed.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.state.finish()
+    }
+
+    /// Encrypts a message of at least one word, and appends a tag of [`Field::DIGEST_WORDS`] words.
+    ///
+    /// The key has at least `DIGEST_WORDS` words and the nonce at least one. Keep both lengths
+    /// fixed within a domain. **Never use a nonce twice with one key**: that reveals the
+    /// difference of the messages. `domain` is as for [`Pattern::new`].
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Safe, instances::POSEIDON2_BN254_T3 as HASH};
+    ///
+    /// let [key, nonce, secret] = [[1234u32], [1], [42]].map(|words| words.map(Bn254::from));
+    /// let mut ciphertext = Safe::encrypt(&HASH, b"example", &key, &nonce, &secret)?;
+    /// assert_eq!(Safe::decrypt(&HASH, b"example", &key, &nonce, &ciphertext)?, secret);
+    ///
+    /// ciphertext[0] += Bn254::from(1u32);
+    /// assert!(Safe::decrypt(&HASH, b"example", &key, &nonce, &ciphertext).is_err());
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn encrypt(
+        instance: &Instance<F>,
+        domain: &[u8],
+        key: &[F],
+        nonce: &[F],
+        message: &[F],
+    ) -> Result<Vec<F>, Error> {
+        encrypt(&mut Native(instance), domain, key, nonce, message)
+    }
+
+    /// Undoes [`encrypt`](Self::encrypt). A wrong tag gives [`Error::Rejected`], after a comparison
+    /// in constant time.
+    pub fn decrypt(
+        instance: &Instance<F>,
+        domain: &[u8],
+        key: &[F],
+        nonce: &[F],
+        ciphertext: &[F],
+    ) -> Result<Vec<F>, Error> {
+        decrypt(&mut Native(instance), domain, key, nonce, ciphertext)
+    }
+}
+
+/// Leaves out the state, which may be secret.
+impl<F: Field> fmt::Debug for Safe<F> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Safe").field("instance", &self.instance).finish_non_exhaustive()
+    }
+}
