@@ -12,6 +12,24 @@ pub enum Error {
     Failed(String),
 }
 
+impl Error {
+    /// The same error, with its subject in front.
+    pub(crate) fn about(self, subject: impl std::fmt::Display) -> Self {
+        match self {
+            Self::BadInput(cause) => Self::BadInput(format!("{subject}: {cause}")),
+            Self::Failed(cause) => Self::Failed(format!("{subject}: {cause}")),
+        }
+    }
+
+    /// The exit code of a command that ends with this error.
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self {
+            Self::Failed(_) => 1,
+            Self::BadInput(_) => 2,
+        }
+    }
+}
+
 impl From<hashloom_native::Error> for Error {
     fn from(error: hashloom_native::Error) -> Self {
         Self::BadInput(error.to_string())

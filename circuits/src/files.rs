@@ -1,8 +1,36 @@
-//! Writing a file so that it is whole, or not there at all.
+//! Reading a file of bounded size, and writing one so that it is whole or not there at all.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+
+use crate::Error;
+
+/// The file at `path`, or standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    Ok(Box::new(fs::File::open(path).map_err(|error| unreadable(path, &error))?))
+}
+
+/// All that [`open`] gives, unless that is more than `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let too_long = || unreadable(path, &format!("it is longer than the limit of {limit} bytes"));
+    if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > limit) {
+        return Err(too_long());
+    }
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > limit { Err(too_long()) } else { Ok(bytes) }
+}
+
+pub(crate) fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::BadInput(format!("cannot read {}: {cause}", path.display()))
+}
 
 /// Writes `bytes` to `path`. After a failure or a crash, a file that was there is still whole.
 ///

@@ -1,16 +1,35 @@
-//! The harness behind the `hashloom` command.
+//! The `hashloom` command: it computes, proves, verifies, benchmarks and audits the hashes of
+//! [`hashloom_native`], through the gadgets of [`hashloom_gadgets`].
+//!
+//! The command line is this crate's interface. Run `hashloom --help`.
+#![cfg_attr(not(all(feature = "halo2", feature = "plonky2")), allow(dead_code))]
 
-#[allow(dead_code)]
-mod cache;
-mod error;
-#[allow(dead_code)]
-mod files;
-pub mod harness;
-
+// These serve the binary and the tests, and may change in any release.
+#[doc(hidden)]
+pub mod backend;
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "halo2")]
+#[doc(hidden)]
 pub mod halo2;
-
+#[cfg(feature = "halo2-kzg")]
+#[doc(hidden)]
+pub mod halo2_kzg;
+#[doc(hidden)]
+pub mod harness;
 #[cfg(feature = "plonky2")]
+#[doc(hidden)]
 pub mod plonky2;
+#[doc(hidden)]
+pub mod statement;
 
+mod cache;
+mod catalogue;
+mod error;
+mod files;
+mod memory;
+mod native;
+mod sample;
+
+#[doc(hidden)]
 pub use error::Error;

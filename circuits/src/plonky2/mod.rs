@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod system;
 mod table;
 
 pub use hashloom_gadgets::plonky2::Layout;
@@ -12,6 +13,7 @@ use plonky2::plonk::config::PoseidonGoldilocksConfig;
 
 pub use self::audit::audit;
 pub use self::bench::{baseline, bench};
+pub(crate) use self::system::{Plonky2, size_or_default};
 use crate::Error;
 
 type Builder = plonky2::plonk::circuit_builder::CircuitBuilder<F, 2>;

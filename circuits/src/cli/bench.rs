@@ -1,0 +1,199 @@
+//! `hashloom bench`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use hashloom_native::instances::Entry;
+use hashloom_native::with_instance;
+use serde_json::{Value, json};
+
+use super::output::{self, Format, Heading, Progress, Row, row};
+use super::selection;
+use crate::backend::{Backend, Settings};
+use crate::harness::{Measurement, Size};
+use crate::{Error, native};
+
+/// One hash of each kind on each proof system, in under a minute.
+const REPRESENTATIVE: &[&str] = &[
+    "skyscraper2-bn254-t2",
+    "skyscraper2-pallas-t2",
+    "poseidon-bn254-t3",
+    "poseidon-pallas-t3",
+    "poseidon2-pallas-t3",
+    "rescue-prime-pallas-t3",
+    "poseidon-goldilocks-t12",
+    "poseidon2-goldilocks-t12",
+    "rpo-goldilocks-t12",
+    "monolith-goldilocks-t12",
+];
+
+const NATIVE_HEADINGS: &[Heading] = &[
+    ("instance", "instance"),
+    ("backend", "backend"),
+    ("ns_per_call", "ns/call"),
+    ("ns_per_call_batch", "ns/call in a batch"),
+];
+
+const CIRCUIT_HEADINGS: &[Heading] = &[
+    ("instance", "instance"),
+    ("backend", "backend"),
+    ("layout", "layout"),
+    ("count", "count"),
+    ("k", "k"),
+    ("rows", "rows"),
+    ("rows_per_hash", "rows/hash"),
+    ("columns", "columns"),
+    ("constraints", "constraints"),
+    ("lookups", "lookups"),
+    ("zero_knowledge", "zk"),
+    ("prove_ms", "prove ms"),
+    ("prove_ms_per_hash", "ms/hash"),
+    ("verify_ms", "verify ms"),
+    ("proof_bytes", "proof bytes"),
+    ("verified", "verified"),
+];
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Bench {
+    /// Names of instances, or globs [default: a representative set]
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+    /// The backends [default: native, halo2, plonky2]
+    #[arg(long, value_name = "B", value_enum, ignore_case = true, value_delimiter = ',')]
+    backend: Vec<Backend>,
+    /// On Halo2 narrow, balanced or wide, with -16 after it for 16-bit tables; on Plonky2 gate or
+    /// basic [default: balanced, gate]
+    #[arg(long, value_name = "L")]
+    layout: Option<String>,
+    /// Chain this many calls
+    #[arg(long, value_name = "N", conflicts_with = "fill")]
+    count: Option<NonZeroUsize>,
+    /// Chain as many calls as fit in 2^K rows [default: 10, or what the tables need]
+    #[arg(long, value_name = "K")]
+    fill: Option<u32>,
+    /// Add halo2_gadgets' Poseidon and Plonky2's own, at the same size
+    #[arg(long)]
+    baseline: bool,
+    /// Switch Plonky2's zero knowledge on. Halo2 always has it
+    #[arg(long)]
+    zk: bool,
+    /// A ceremony's reference string for halo2-kzg, in place of the insecure one
+    #[arg(long, value_name = "PATH")]
+    srs: Option<PathBuf>,
+    /// How to print the results
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    format: Format,
+}
+
+impl Bench {
+    pub(super) fn run(mut self) -> Result<(), Error> {
+        if self.patterns.is_empty() {
+            self.patterns = REPRESENTATIVE.iter().map(ToString::to_string).collect();
+        }
+        let pairs = selection::pairs(
+            &self.patterns,
+            &self.backend,
+            &[Backend::Native, Backend::Halo2, Backend::Plonky2],
+        )?;
+        selection::check_layout(&pairs, self.layout.as_deref())?;
+        let is_used = |backend| pairs.iter().any(|&(_, used)| used == backend);
+        pairs
+            .chunk_by(|a, b| a.0.name == b.0.name)
+            .for_each(|same| output::warn_if_weak(same[0].0));
+        if is_used(Backend::Halo2Kzg) && self.srs.is_none() {
+            output::warn("halo2-kzg runs on an insecure setup, which is fit for benchmarks only");
+        }
+        let baselines = [Backend::Halo2, Backend::Plonky2].into_iter();
+        let baselines: Vec<_> =
+            baselines.filter(|&backend| self.baseline && is_used(backend)).collect();
+        if self.baseline && baselines.is_empty() {
+            output::warn("only halo2 and plonky2 have a baseline");
+        }
+
+        let progress = Progress::new(pairs.len() + baselines.len());
+        let mut rows = Vec::new();
+        let ours = pairs.iter().map(|&(entry, backend)| {
+            progress.step(format!("{} on {}", entry.name, backend.name()), || {
+                self.measure(entry, backend)
+            })
+        });
+        let theirs = baselines.iter().map(|&backend| {
+            progress.step(format!("the baseline on {}", backend.name()), || {
+                self.measure_baseline(backend)
+            })
+        });
+        let outcome = ours.chain(theirs).try_for_each(|row| row.map(|row| rows.push(row)));
+        drop(progress);
+
+        // What was measured before an error is still worth having.
+        if !rows.is_empty() {
+            self.format.print(&rows, &[NATIVE_HEADINGS, CIRCUIT_HEADINGS], machine())?;
+        }
+        outcome?;
+        match rows.iter().find(|row| row.get("verified") == Some(&Value::Bool(false))) {
+            Some(row) => {
+                Err(Error::Failed(format!("a proof of {} did not verify", row["instance"])))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn size(&self) -> Option<Size> {
+        self.count.map(|count| Size::Count(count.get())).or(self.fill.map(Size::Fill))
+    }
+
+    fn measure(&self, entry: &Entry, backend: Backend) -> Result<Row, Error> {
+        if backend == Backend::Native {
+            let timing = with_instance!(entry.instance, instance => native::bench(instance))?;
+            return Ok(row(json!({ "instance": entry.name, "backend": backend.name() }), timing));
+        }
+        let layout = self.layout.clone().filter(|layout| backend.layout(Some(layout)).is_ok());
+        let settings = Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk };
+        let measurement = with_instance!(entry.instance, instance => backend.open(&settings)?.bench(instance, self.size()));
+        let mut row =
+            circuit_row(entry.name, backend, measurement.map_err(|error| error.about(entry.name))?);
+        if backend == Backend::Halo2Kzg {
+            row.insert("insecure_setup".into(), self.srs.is_none().into());
+        }
+        Ok(row)
+    }
+
+    fn measure_baseline(&self, backend: Backend) -> Result<Row, Error> {
+        let name = format!("baseline-{}", backend.name());
+        let measurement: Result<_, Error> = match backend {
+            #[cfg(feature = "halo2")]
+            Backend::Halo2 => crate::halo2::baseline(self.size()),
+            #[cfg(feature = "plonky2")]
+            Backend::Plonky2 => crate::plonky2::baseline(
+                crate::plonky2::size_or_default(self.size(), self.zk),
+                self.zk,
+            ),
+            _ => Err(Error::BadInput("this backend has no baseline".into())),
+        };
+        Ok(circuit_row(&name, backend, measurement.map_err(|error| error.about(&name))?))
+    }
+}
+
+fn circuit_row(instance: &str, backend: Backend, measurement: Measurement) -> Row {
+    let per_hash = measurement.prove_ms / measurement.count as f64;
+    let mut row = row(json!({ "instance": instance, "backend": backend.name() }), measurement);
+    row.insert("prove_ms_per_hash".into(), per_hash.into());
+    row
+}
+
+/// What the figures depend on.
+fn machine() -> Value {
+    let report = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = report.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    json!({
+        "processor": model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()),
+        "threads": rayon::current_num_threads(),
+        "versions": {
+            "hashloom": env!("CARGO_PKG_VERSION"),
+            "rustc": env!("HASHLOOM_RUSTC"),
+            "halo2_proofs": env!("HASHLOOM_VERSION_OF_halo2_proofs"),
+            "halo2-axiom": env!("HASHLOOM_VERSION_OF_halo2-axiom"),
+            "plonky2": env!("HASHLOOM_VERSION_OF_plonky2"),
+        },
+    })
+}

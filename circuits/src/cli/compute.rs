@@ -1,0 +1,69 @@
+//! `hashloom permute` and `hashloom compress`.
+
+use hashloom_native::{Field, Instance, with_instance};
+
+use super::{elements, output};
+use crate::{Error, catalogue};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Permute {
+    /// The instance's name
+    instance: String,
+    /// The state
+    #[arg(value_name = "X", allow_negative_numbers = true)]
+    state: Vec<String>,
+    /// The key, for the instances that take one [default: 0]
+    #[arg(long, value_name = "K")]
+    key: Option<String>,
+}
+
+impl Permute {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let entry = catalogue::find(&self.instance)?;
+        output::warn_if_weak(entry);
+        with_instance!(entry.instance, instance => self.run_on(instance))
+    }
+
+    fn run_on<F: Field>(&self, instance: &Instance<F>) -> Result<(), Error> {
+        let mut state = elements::read(&self.state)?;
+        let key = key(instance, self.key.as_ref())?;
+        instance.permute_keyed(&mut state, &key)?;
+        output::print_lines(&state)
+    }
+}
+
+/// The key in `argument`, or the zero key.
+pub(super) fn key<F: Field>(
+    instance: &Instance<F>,
+    argument: Option<&String>,
+) -> Result<Vec<F>, Error> {
+    match argument {
+        None => Ok(vec![F::ZERO; instance.key_words()]),
+        Some(_) if instance.key_words() == 0 => {
+            Err(Error::BadInput(format!("{} takes no key", instance.name())))
+        }
+        Some(argument) => elements::read(std::slice::from_ref(argument)),
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Compress {
+    /// The instance's name
+    instance: String,
+    /// The words of the nodes, one node after the other
+    #[arg(value_name = "X", allow_negative_numbers = true)]
+    nodes: Vec<String>,
+    /// The number of nodes
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    arity: usize,
+}
+
+impl Compress {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let entry = catalogue::find(&self.instance)?;
+        output::warn_if_weak(entry);
+        with_instance!(entry.instance, instance => {
+            output::print_lines(&instance.compress_n(self.arity, &elements::read(&self.nodes)?)?)
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! `hashloom list`.
+
+use hashloom_native::instances::Entry;
+use hashloom_native::with_instance;
+use serde_json::json;
+
+use super::output::{Format, Heading, Row, row};
+use crate::backend::Backend;
+use crate::{Error, catalogue};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct List {
+    /// An instance's name, or a glob such as 'poseidon*'
+    #[arg(default_value = "*")]
+    pattern: String,
+    /// How to print the list
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    format: Format,
+}
+
+const HEADINGS: &[Heading] = &[
+    ("instance", "instance"),
+    ("backends", "backends"),
+    ("security", "security"),
+    ("provenance", "checked against"),
+    ("origin", "origin"),
+];
+
+impl List {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let rows: Vec<Row> =
+            catalogue::select(&[self.pattern])?.into_iter().map(describe).collect();
+        self.format.print(&rows, &[HEADINGS], json!({}))
+    }
+}
+
+fn describe(entry: &Entry) -> Row {
+    let fields = json!({
+        "instance": entry.name,
+        "field": catalogue::field(entry),
+        "width": with_instance!(entry.instance, instance => instance.width()),
+        "backends": catalogue::backends(entry).map(Backend::name).collect::<Vec<_>>(),
+        "security": entry.security.label(),
+        "provenance": entry.provenance.label(),
+        "origin": entry.origin,
+    });
+    row(fields, ())
+}

@@ -1,0 +1,52 @@
+//! The command line. Results go to stdout; progress, warnings and errors go to stderr.
+
+mod audit;
+mod bench;
+mod compute;
+mod elements;
+mod list;
+mod output;
+mod selection;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::Error;
+
+/// Compute, prove, benchmark and audit circuit-friendly hashes.
+///
+/// Elements are read as decimal or 0x-hex, or from a file with @PATH, and printed as 0x-hex, one a
+/// line. The exit code is 0 for success, 1 if a proof or an audit failed, and 2 for bad input.
+#[derive(Debug, Parser)]
+#[command(name = "hashloom", version)]
+enum Command {
+    /// List the instances, with their backends and security status
+    List(list::List),
+    /// Apply an instance's permutation
+    Permute(compute::Permute),
+    /// Compress the nodes of a Merkle tree to their parent
+    Compress(compute::Compress),
+    /// Prove and verify chains of calls, and report what they cost
+    Bench(bench::Bench),
+    /// Check that the gadgets reject forged witnesses
+    Audit(audit::Audit),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let outcome: Result<(), Error> = match Command::parse() {
+        Command::List(command) => command.run(),
+        Command::Permute(command) => command.run(),
+        Command::Compress(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Audit(command) => command.run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(error.exit_code())
+        }
+    }
+}

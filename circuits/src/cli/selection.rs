@@ -1,0 +1,52 @@
+//! Which instances run on which backends, for `bench` and `audit`.
+
+use hashloom_native::instances::Entry;
+
+use crate::backend::Backend;
+use crate::{Error, catalogue};
+
+/// Each instance that `patterns` match, with each of `wanted` that can run it. With nothing wanted,
+/// those of `defaults` that this build has.
+pub(super) fn pairs(
+    patterns: &[impl AsRef<str>],
+    wanted: &[Backend],
+    defaults: &[Backend],
+) -> Result<Vec<(&'static Entry, Backend)>, Error> {
+    wanted.iter().try_for_each(|backend| backend.check_built())?;
+    let backends = if wanted.is_empty() { defaults } else { wanted };
+    let entries = catalogue::select(patterns)?;
+    let is_chosen = |backend: &Backend| backend.is_built() && backends.contains(backend);
+    let on_backends =
+        |&entry| catalogue::backends(entry).filter(is_chosen).map(move |backend| (entry, backend));
+    let pairs: Vec<_> = entries.iter().flat_map(on_backends).collect();
+    if pairs.is_empty() {
+        let names = |backends: &[Backend]| {
+            backends.iter().map(|backend| backend.name()).collect::<Vec<_>>().join(", ")
+        };
+        let possible: Vec<_> = catalogue::backends(entries[0]).collect();
+        possible
+            .iter()
+            .filter(|backend| backends.contains(backend))
+            .try_for_each(|backend| backend.check_built())?;
+        return Err(Error::BadInput(format!(
+            "{} does not run on {}; its backends are {}",
+            entries[0].name,
+            names(backends),
+            names(&possible)
+        )));
+    }
+    Ok(pairs)
+}
+
+/// Fails unless one of the chosen backends has the layout.
+pub(super) fn check_layout(pairs: &[(&Entry, Backend)], layout: Option<&str>) -> Result<(), Error> {
+    let backends = || pairs.iter().map(|&(_, backend)| backend);
+    match backends().max() {
+        Some(backend)
+            if layout.is_some() && backends().all(|backend| backend.layout(layout).is_err()) =>
+        {
+            backend.layout(layout).map(drop)
+        }
+        _ => Ok(()),
+    }
+}

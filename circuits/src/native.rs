@@ -1,0 +1,49 @@
+//! Timing native permutations, on one thread.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use hashloom_native::{Field, Instance};
+use serde::Serialize;
+
+use crate::{Error, sample};
+
+/// Few enough states that the batch stays on one thread and in the cache.
+const BATCH: usize = 64;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct NativeTiming {
+    operation: &'static str,
+    /// The latency of chained calls.
+    ns_per_call: f64,
+    ns_per_call_batch: f64,
+}
+
+pub(crate) fn bench<F: Field>(instance: &Instance<F>) -> Result<NativeTiming, Error> {
+    let mut states = sample::elements::<F>(&mut sample::seeded(), BATCH * instance.width());
+    let ns_per_call = nanoseconds(|| instance.permute(black_box(&mut states[..instance.width()])))?;
+    let ns_per_batch = nanoseconds(|| instance.permute_batch(black_box(&mut states)))?;
+    Ok(NativeTiming {
+        operation: "permute",
+        ns_per_call,
+        ns_per_call_batch: ns_per_batch / BATCH as f64,
+    })
+}
+
+/// The least time for a call in many short runs, which other work on the machine cannot lower.
+fn nanoseconds<E>(mut call: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
+    let (start, mut calls, mut least) = (Instant::now(), 1u32, f64::INFINITY);
+    let mut runs = 0;
+    while runs < 3 || start.elapsed() < Duration::from_millis(100) {
+        let run = Instant::now();
+        (0..calls).try_for_each(|_| call())?;
+        let elapsed = run.elapsed();
+        least = least.min(elapsed.as_secs_f64() * 1e9 / f64::from(calls));
+        if elapsed < Duration::from_micros(200) {
+            calls *= 2;
+        } else {
+            runs += 1;
+        }
+    }
+    Ok(least)
+}

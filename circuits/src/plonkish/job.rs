@@ -1,0 +1,132 @@
+//! The one circuit type of the harness. It takes its instance at run time, so that the prover is
+//! compiled once for each curve and not once for each hash.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex};
+
+use hashloom_gadgets::cheat::{Cheat, Omission};
+use hashloom_native::Instance;
+
+use super::shim::chips::{Columns, HashChip, HashConfig, Layout};
+use super::shim::plonk::{self, Column, ConstraintSystem};
+use super::shim::{self, Layouter, Scalar, Value};
+use crate::statement::Statement;
+
+thread_local! {
+    /// The chip of the job at hand. `Circuit::configure` has no argument to bring it in.
+    static CHIP: RefCell<Option<Box<dyn Any>>> = const { RefCell::new(None) };
+}
+
+/// Which chip a job uses.
+#[derive(Clone, Debug)]
+pub(crate) struct Chip<F: Scalar> {
+    pub(crate) instance: Instance<F::Native>,
+    pub(crate) layout: Layout,
+    pub(crate) large_table: bool,
+    pub(crate) omission: Option<Omission>,
+}
+
+impl<F: Scalar> Chip<F> {
+    /// Runs `work`, during which every [`Job`] on this thread is configured with this chip.
+    pub(crate) fn scope<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Option<Box<dyn Any>>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CHIP.set(self.0.take());
+            }
+        }
+        let _restore = Restore(CHIP.replace(Some(Box::new(self.clone()))));
+        work()
+    }
+}
+
+/// One pass through a statement.
+#[derive(Clone, Debug)]
+pub(crate) struct Run<F: Scalar> {
+    pub(crate) inputs: Vec<Value<F>>,
+    pub(crate) cheat: Cheat<F::Native>,
+}
+
+impl<F: Scalar> Run<F> {
+    pub(crate) fn honest(inputs: &[F::Native]) -> Self {
+        let inputs = inputs.iter().map(|&input| Value::known(F::from_native(input))).collect();
+        Self { inputs, cheat: Cheat::default() }
+    }
+
+    pub(crate) fn blind(inputs: usize) -> Self {
+        Self { inputs: vec![Value::unknown(); inputs], cheat: Cheat::default() }
+    }
+}
+
+/// Passes through one statement, each in regions of its own.
+#[derive(Clone, Debug)]
+pub(crate) struct Job<F: Scalar> {
+    pub(crate) statement: Statement,
+    pub(crate) runs: Vec<Run<F>>,
+    /// Whether the results are tied to public values. In an audit they are not: a forger claims
+    /// whatever result the forgery gives.
+    pub(crate) is_public: bool,
+    /// What the chip saw in each run, in the latest synthesis.
+    seen: Arc<Mutex<Vec<Cheat<F::Native>>>>,
+}
+
+pub(crate) type Config<F> = (HashConfig<F>, Column<plonk::Instance>);
+
+impl<F: Scalar> Job<F> {
+    pub(crate) fn public(statement: Statement, run: Run<F>) -> Self {
+        Self { is_public: true, ..Self::private(statement, vec![run]) }
+    }
+
+    pub(crate) fn private(statement: Statement, runs: Vec<Run<F>>) -> Self {
+        Self { statement, runs, is_public: false, seen: Arc::default() }
+    }
+
+    pub(crate) fn take_seen(&self) -> Vec<Cheat<F::Native>> {
+        std::mem::take(&mut self.seen.lock().expect("synthesis did not panic"))
+    }
+
+    pub(crate) fn blind(&self) -> Self {
+        Self {
+            runs: self.runs.iter().map(|run| Run::blind(run.inputs.len())).collect(),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn configure_chip(meta: &mut ConstraintSystem<F>) -> Config<F> {
+        let chip = CHIP.with_borrow(|chip| chip.as_ref()?.downcast_ref::<Chip<F>>().cloned());
+        let Chip { instance, layout, large_table, omission } =
+            chip.expect("jobs run inside `Chip::scope`");
+        let columns =
+            &mut if large_table { Columns::new().with_16_bit_tables() } else { Columns::new() };
+        let public = meta.instance_column();
+        meta.enable_equality(public);
+        (HashChip::configure_for_audit(meta, columns, &instance, layout, omission), public)
+    }
+
+    pub(crate) fn lay_out(
+        &self,
+        (config, public): Config<F>,
+        mut layouter: impl Layouter<F>,
+    ) -> Result<(), plonk::Error> {
+        let new_chip = shim::chip_maker(config);
+        let (mut seen, mut public_rows) = (Vec::new(), 0..);
+        for run in &self.runs {
+            let chip = new_chip();
+            chip.cheat().replace(run.cheat.clone());
+            let inputs = chip.witness(layouter.namespace(|| "inputs"), &run.inputs)?;
+            let results = self
+                .statement
+                .run(&mut chip.machine(layouter.namespace(|| "statement")), &inputs)?;
+            if self.is_public {
+                for (word, row) in results.iter().zip(&mut public_rows) {
+                    shim::constrain_instance(&mut layouter, word, public, row)?;
+                }
+            }
+            seen.push(chip.cheat().take());
+        }
+        *self.seen.lock().expect("synthesis did not panic") = seen;
+        // Last, so that the runs' regions are numbered from zero.
+        Ok(new_chip().load_tables(layouter)?)
+    }
+}

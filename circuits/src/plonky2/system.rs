@@ -1,0 +1,121 @@
+//! Plonky2 behind the harness' interface.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hashloom_gadgets::plonky2::{CircuitBuilderExt, Layout};
+use hashloom_native::{Goldilocks, Instance};
+use plonky2::iop::target::Target;
+use plonky2::iop::witness::{PartialWitness, WitnessWrite};
+use plonky2::plonk::circuit_data::CircuitConfig;
+use plonky2::plonk::proof::ProofWithPublicInputs;
+
+use super::{Builder, Circuit, failed, from_native};
+use crate::Error;
+use crate::backend::{ProofSystem, Settings};
+use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::statement::Statement;
+
+/// The most rows in a statement, before blinding.
+const MAX_ROWS: usize = 1 << 17;
+
+/// Plonky2 in one layout.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plonky2 {
+    layout: Layout,
+    zero_knowledge: bool,
+}
+
+impl Plonky2 {
+    pub(crate) fn new(name: &str, settings: &Settings) -> Option<Self> {
+        let layout = *Layout::ALL.iter().find(|layout| layout.name() == name)?;
+        Some(Self { layout, zero_knowledge: settings.zero_knowledge })
+    }
+
+    /// The statement's circuit, and the targets that the prover fills.
+    fn circuit(
+        &self,
+        instance: &Instance<Goldilocks>,
+        statement: &Statement,
+    ) -> Result<(Circuit, Vec<Target>), Error> {
+        let zero_knowledge = statement.has_secrets();
+        let mut builder = Builder::new(CircuitConfig {
+            zero_knowledge,
+            ..CircuitConfig::standard_recursion_config()
+        });
+        let inputs = builder.add_virtual_targets(statement.inputs(instance)?);
+        let public = statement
+            .run(&mut builder.gadget(instance).with_layout(self.layout).machine(), &inputs)?;
+        if builder.num_gates() > MAX_ROWS {
+            let rows = builder.num_gates();
+            return Err(Error::BadInput(format!(
+                "the statement takes {rows} rows, and the limit on Plonky2 is {MAX_ROWS}"
+            )));
+        }
+        builder.register_public_inputs(&public);
+        Ok((builder.build(), inputs))
+    }
+}
+
+impl ProofSystem<Goldilocks> for Plonky2 {
+    fn bench(
+        &self,
+        instance: &Instance<Goldilocks>,
+        size: Option<Size>,
+    ) -> Result<Measurement, Error> {
+        super::bench(
+            instance,
+            self.layout,
+            size_or_default(size, self.zero_knowledge),
+            self.zero_knowledge,
+        )
+    }
+
+    fn audit(&self, instance: &Instance<Goldilocks>, scope: Scope) -> Result<Vec<Attempt>, Error> {
+        super::audit(instance, self.layout, scope)
+    }
+
+    fn prove(
+        &self,
+        instance: &Instance<Goldilocks>,
+        statement: &Statement,
+        inputs: &[Goldilocks],
+        _: &[Goldilocks],
+    ) -> Result<Vec<u8>, Error> {
+        let (circuit, targets) = self.circuit(instance, statement)?;
+        let mut witness = PartialWitness::new();
+        for (&target, &word) in targets.iter().zip(inputs) {
+            witness.set_target(target, from_native(word)).map_err(failed)?;
+        }
+        Ok(circuit.prove(witness).map_err(failed)?.to_bytes())
+    }
+
+    fn verify(
+        &self,
+        instance: &Instance<Goldilocks>,
+        statement: &Statement,
+        public: &[Goldilocks],
+        bytes: &[u8],
+    ) -> Result<bool, Error> {
+        let (circuit, _) = self.circuit(instance, statement)?;
+        let check = || {
+            let Ok(proof) = ProofWithPublicInputs::from_bytes(bytes.to_vec(), &circuit.common)
+            else {
+                return false;
+            };
+            // The reader ignores surplus bytes and takes x + p for x. Writing the proof back shows both.
+            proof.to_bytes() == bytes
+                && public
+                    .iter()
+                    .map(|&word| from_native(word))
+                    .eq(proof.public_inputs.iter().copied())
+                && circuit.verify(proof).is_ok()
+        };
+        // Plonky2 asserts some facts about a proof's shape.
+        Ok(catch_unwind(AssertUnwindSafe(check)).unwrap_or(false))
+    }
+}
+
+/// Without a size, a chain fills 2¹⁰ rows, or the 2¹⁴ that blinding needs.
+pub(crate) fn size_or_default(size: Option<Size>, zero_knowledge: bool) -> Size {
+    size.unwrap_or(Size::Fill(if zero_knowledge { 14 } else { 10 }))
+}

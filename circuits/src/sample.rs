@@ -1,0 +1,22 @@
+//! Seeded random choices, so that every run of the harness does the same work.
+
+use hashloom_native::Field;
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
+pub(crate) fn seeded() -> StdRng {
+    StdRng::seed_from_u64(0)
+}
+
+/// Uniform field elements.
+pub(crate) fn elements<F: Field>(rng: &mut StdRng, count: usize) -> Vec<F> {
+    let mask = |limb: u64| u64::MAX.checked_shr(limb.leading_zeros()).unwrap_or(0);
+    let top = F::BYTES / 8 - 1;
+    let draw = || {
+        let mut limbs = [0; 4];
+        limbs[..=top].fill_with(|| rng.next_u64());
+        limbs[top] &= mask(F::MODULUS[top]);
+        F::from_limbs(limbs).ok()
+    };
+    std::iter::repeat_with(draw).flatten().take(count).collect()
+}
