@@ -1,17 +1,58 @@
-//! Finding instances by name.
+//! The one list of all that the commands can name.
 
-use hashloom_native::instances::{self, Entry};
-use hashloom_native::{Field, Instance, with_instance};
+use std::sync::LazyLock;
+
+use hashloom_native::instances::{self, AnyInstance, Provenance, Security};
+use hashloom_native::with_instance;
 use wildmatch::WildMatch;
 
 use crate::Error;
 use crate::backend::Backend;
+use crate::subject::Subject;
+
+/// A named hash, and what a user should know before choosing it.
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) origin: &'static str,
+    pub(crate) provenance: Provenance,
+    pub(crate) security: Security,
+    pub(crate) subject: &'static dyn Subject,
+    permutation: Option<AnyInstance>,
+}
+
+impl Entry {
+    /// The hash as a permutation with its modes, if it is one.
+    pub(crate) fn instance(&self) -> Result<AnyInstance, Error> {
+        self.permutation.ok_or_else(|| {
+            Error::BadInput(format!(
+                "{} is not a permutation of field elements, so this command does not take it",
+                self.name
+            ))
+        })
+    }
+
+    /// The backends that can run the hash, whether or not this build has them.
+    pub(crate) fn backends(&self) -> impl Iterator<Item = Backend> {
+        Backend::ALL.iter().copied().filter(|&backend| self.subject.runs_on(backend))
+    }
+}
+
+fn all() -> impl Iterator<Item = &'static Entry> {
+    static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let permutations = instances::all().map(
+            |&instances::Entry { name, instance, origin, provenance, security }| {
+                let subject = with_instance!(instance, instance => instance as &dyn Subject);
+                Entry { name, origin, provenance, security, subject, permutation: Some(instance) }
+            },
+        );
+        permutations.collect()
+    });
+    ALL.iter()
+}
 
 /// The instance of this name, in any letter case.
 pub(crate) fn find(name: &str) -> Result<&'static Entry, Error> {
-    instances::all()
-        .find(|entry| entry.name.eq_ignore_ascii_case(name))
-        .ok_or_else(|| unknown(name))
+    all().find(|entry| entry.name.eq_ignore_ascii_case(name)).ok_or_else(|| unknown(name))
 }
 
 /// The instances that the names or globs match, each once, in the order of the patterns.
@@ -19,7 +60,7 @@ pub(crate) fn select(patterns: &[impl AsRef<str>]) -> Result<Vec<&'static Entry>
     let mut selected: Vec<&Entry> = Vec::new();
     for pattern in patterns.iter().map(AsRef::as_ref) {
         let glob = WildMatch::new(&pattern.to_ascii_lowercase());
-        let mut matches = instances::all().filter(|entry| glob.matches(entry.name)).peekable();
+        let mut matches = all().filter(|entry| glob.matches(entry.name)).peekable();
         matches.peek().ok_or_else(|| unknown(pattern))?;
         for entry in matches {
             if !selected.iter().any(|known| known.name == entry.name) {
@@ -30,23 +71,10 @@ pub(crate) fn select(patterns: &[impl AsRef<str>]) -> Result<Vec<&'static Entry>
     Ok(selected)
 }
 
-/// The name of the instance's field.
-pub(crate) fn field(entry: &Entry) -> &'static str {
-    fn name<F: Field>(_: &Instance<F>) -> &'static str {
-        F::NAME
-    }
-    with_instance!(entry.instance, instance => name(instance))
-}
-
-/// The backends that can run the instance, whether or not this build has them.
-pub(crate) fn backends(entry: &Entry) -> impl Iterator<Item = Backend> {
-    Backend::ALL.iter().copied().filter(|backend| backend.supports(field(entry)))
-}
-
 fn unknown(pattern: &str) -> Error {
     let shown: String = pattern.chars().take(64).collect();
     let wanted = shown.to_ascii_lowercase().replace('_', "-").replace(['*', '?'], "");
-    let mut names: Vec<_> = instances::all().map(|entry| entry.name).collect();
+    let mut names: Vec<_> = all().map(|entry| entry.name).collect();
     // Someone who types a family's name means one of its instances.
     names.sort_by_cached_key(|name| {
         if name.contains(&wanted) { 0 } else { strsim::levenshtein(&wanted, name) }

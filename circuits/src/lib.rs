@@ -30,6 +30,7 @@ mod files;
 mod memory;
 mod native;
 mod sample;
+mod subject;
 
 #[doc(hidden)]
 pub use error::Error;

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use hashloom_native::instances::Entry;
-use hashloom_native::with_instance;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -11,6 +9,7 @@ use super::output::{self, Format, Heading, Progress, row};
 use super::selection;
 use crate::Error;
 use crate::backend::{Backend, Settings};
+use crate::catalogue::Entry;
 use crate::harness::{Attempt, Scope};
 
 /// Between them, these have every kind of hint on each proof system. An audit that is not
@@ -140,6 +139,6 @@ impl Task {
 
     fn run(&self) -> Result<Vec<Attempt>, Error> {
         let settings = Settings { layout: Some(self.layout.into()), ..Settings::default() };
-        with_instance!(self.entry.instance, instance => self.backend.open(&settings)?.audit(instance, self.scope))
+        self.entry.subject.audit(self.backend, &settings, self.scope)
     }
 }

@@ -3,15 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use hashloom_native::instances::Entry;
-use hashloom_native::with_instance;
 use serde_json::{Value, json};
 
 use super::output::{self, Format, Heading, Progress, Row, row};
 use super::selection;
+use crate::Error;
 use crate::backend::{Backend, Settings};
+use crate::catalogue::Entry;
 use crate::harness::{Measurement, Size};
-use crate::{Error, native};
 
 /// One hash of each kind on each proof system, in under a minute.
 const REPRESENTATIVE: &[&str] = &[
@@ -144,12 +143,12 @@ impl Bench {
 
     fn measure(&self, entry: &Entry, backend: Backend) -> Result<Row, Error> {
         if backend == Backend::Native {
-            let timing = with_instance!(entry.instance, instance => native::bench(instance))?;
+            let timing = entry.subject.time_natively()?;
             return Ok(row(json!({ "instance": entry.name, "backend": backend.name() }), timing));
         }
         let layout = self.layout.clone().filter(|layout| backend.layout(Some(layout)).is_ok());
         let settings = Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk };
-        let measurement = with_instance!(entry.instance, instance => backend.open(&settings)?.bench(instance, self.size()));
+        let measurement = entry.subject.bench(backend, &settings, self.size());
         let mut row =
             circuit_row(entry.name, backend, measurement.map_err(|error| error.about(entry.name))?);
         if backend == Backend::Halo2Kzg {

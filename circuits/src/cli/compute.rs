@@ -21,7 +21,7 @@ impl Permute {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        with_instance!(entry.instance, instance => self.run_on(instance))
+        with_instance!(entry.instance()?, instance => self.run_on(instance))
     }
 
     fn run_on<F: Field>(&self, instance: &Instance<F>) -> Result<(), Error> {
@@ -62,7 +62,7 @@ impl Compress {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        with_instance!(entry.instance, instance => {
+        with_instance!(entry.instance()?, instance => {
             output::print_lines(&instance.compress_n(self.arity, &elements::read(&self.nodes)?)?)
         })
     }

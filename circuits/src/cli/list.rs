@@ -1,11 +1,10 @@
 //! `hashloom list`.
 
-use hashloom_native::instances::Entry;
-use hashloom_native::with_instance;
 use serde_json::json;
 
 use super::output::{Format, Heading, Row, row};
 use crate::backend::Backend;
+use crate::catalogue::Entry;
 use crate::{Error, catalogue};
 
 #[derive(Debug, clap::Args)]
@@ -37,9 +36,9 @@ impl List {
 fn describe(entry: &Entry) -> Row {
     let fields = json!({
         "instance": entry.name,
-        "field": catalogue::field(entry),
-        "width": with_instance!(entry.instance, instance => instance.width()),
-        "backends": catalogue::backends(entry).map(Backend::name).collect::<Vec<_>>(),
+        "field": entry.subject.field(),
+        "width": entry.subject.width(),
+        "backends": entry.backends().map(Backend::name).collect::<Vec<_>>(),
         "security": entry.security.label(),
         "provenance": entry.provenance.label(),
         "origin": entry.origin,

@@ -5,12 +5,13 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
-use hashloom_native::instances::{Entry, Security};
+use hashloom_native::instances::Security;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::Error;
+use crate::catalogue::Entry;
 
 /// The version of the JSON and CSV results. Adding a field does not change it.
 const FORMAT_VERSION: u32 = 1;

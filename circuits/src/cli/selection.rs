@@ -1,8 +1,7 @@
 //! Which instances run on which backends, for `bench` and `audit`.
 
-use hashloom_native::instances::Entry;
-
 use crate::backend::Backend;
+use crate::catalogue::Entry;
 use crate::{Error, catalogue};
 
 /// Each instance that `patterns` match, with each of `wanted` that can run it. With nothing wanted,
@@ -16,14 +15,15 @@ pub(super) fn pairs(
     let backends = if wanted.is_empty() { defaults } else { wanted };
     let entries = catalogue::select(patterns)?;
     let is_chosen = |backend: &Backend| backend.is_built() && backends.contains(backend);
-    let on_backends =
-        |&entry| catalogue::backends(entry).filter(is_chosen).map(move |backend| (entry, backend));
+    let on_backends = |&entry: &&'static Entry| {
+        entry.backends().filter(is_chosen).map(move |backend| (entry, backend))
+    };
     let pairs: Vec<_> = entries.iter().flat_map(on_backends).collect();
     if pairs.is_empty() {
         let names = |backends: &[Backend]| {
             backends.iter().map(|backend| backend.name()).collect::<Vec<_>>().join(", ")
         };
-        let possible: Vec<_> = catalogue::backends(entries[0]).collect();
+        let possible: Vec<_> = entries[0].backends().collect();
         possible
             .iter()
             .filter(|backend| backends.contains(backend))

@@ -43,8 +43,8 @@ impl Plonky2 {
             ..CircuitConfig::standard_recursion_config()
         });
         let inputs = builder.add_virtual_targets(statement.inputs(instance)?);
-        let public = statement
-            .run(&mut builder.gadget(instance).with_layout(self.layout).machine(), &inputs)?;
+        let public =
+            statement.run(builder.gadget(instance).with_layout(self.layout).machine(), &inputs)?;
         if builder.num_gates() > MAX_ROWS {
             let rows = builder.num_gates();
             return Err(Error::BadInput(format!(

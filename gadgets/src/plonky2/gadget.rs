@@ -96,12 +96,6 @@ where
         Self(Circuit { layout, ..self.0 })
     }
 
-    /// The gadget, as the modes see it.
-    #[doc(hidden)]
-    pub fn machine(self) -> impl Machine<Field = Goldilocks, Word = Target, Error = Error> {
-        self.0
-    }
-
     /// Replaces `state` by its permutation, under the zero key if the instance takes one.
     pub fn permute(&mut self, state: &mut [Target]) -> Result<(), Error> {
         internal::permute(&mut self.0, state, None)
