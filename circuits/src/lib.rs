@@ -17,6 +17,8 @@ pub mod halo2;
 pub mod halo2_kzg;
 #[doc(hidden)]
 pub mod harness;
+#[allow(dead_code)]
+mod leaves;
 #[cfg(feature = "plonky2")]
 #[doc(hidden)]
 pub mod plonky2;

@@ -1,0 +1,176 @@
+use hashloom_native::{Bn254, Goldilocks};
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+
+const P: &str = "21888242871839275222246405745257275088548364400416034343698204186575808495617";
+
+fn read(text: impl AsRef<[u8]>, node_words: usize) -> Result<Vec<u64>, String> {
+    match read_leaves::<Goldilocks>(text.as_ref(), node_words) {
+        Ok(words) => Ok(words.into_iter().map(u64::from).collect()),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    let singles = [
+        "1\n2\n171\n12",
+        "\u{feff}1\r\n2\r\n0XaB\r\n0x0C\r\n",
+        "1\r2\r171\r012\r\u{1a}",
+        "\n\n  1 \n\t2\u{a0}\n\n,,\n\"\"\n171\n12\n\n",
+        "\"1\"\n'2'\n=\"171\"\n'12\n",
+        "“1”\n\" 2 \"\n\"=\"\"171\"\"\"\n12",
+        "Leaf\n1;\n2;\n171;;\n12",
+        "sep=,\n\"leaf (hex, or not)\"\n1,\n2,\n171,\n12,",
+        "# leaves of 2024\n1\n2\n171\n12",
+        "sha256\n1\n2\n171\n12",
+        "叶子\n1\n2\n171\n12",
+        "[1, 2, 171, 12]",
+        "\u{feff}\r\n[\r\n \"1\", [2],\r\n \"0xAB\", [\"12\"]\r\n]\r\n",
+    ];
+    let pairs = [
+        "1,2\n171,12",
+        "left;right\n1 ; 2\n\"171\"; \"12\";",
+        "x0,x1\n1,\t2\n171,\t12",
+        "word 0\tword 1\n1\t2\n171\t12",
+        "1  2\n\"171\" \"12\"",
+        "[[1, 2], [\"171\", \"0xc\"]]",
+    ];
+    for (files, node_words) in [(&singles[..], 1), (&pairs[..], 2)] {
+        for file in files {
+            assert_eq!(read(file, node_words), Ok(vec![1, 2, 171, 12]), "{file:?}");
+            let units = || [0xfeff].into_iter().chain(file.encode_utf16());
+            for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                let utf16: Vec<_> = units().flat_map(order).collect();
+                assert_eq!(read(utf16, node_words), Ok(vec![1, 2, 171, 12]), "UTF-16 {file:?}");
+            }
+        }
+    }
+    assert_eq!(read(b"Bl\xe4tter\n7", 1), Ok(vec![7]));
+    for file in ["", "\n \n", "[]"] {
+        assert_eq!(read(file, 1), Ok(vec![]));
+    }
+}
+
+#[test]
+fn big_integers_keep_every_digit() {
+    let largest = P.replace("617", "616");
+    for file in [largest.clone(), format!("[{largest}]")] {
+        assert_eq!(read_leaves::<Bn254>(file.as_bytes(), 1).unwrap(), [-Bn254::ONE]);
+    }
+    for file in [format!("1\n{P}"), format!("[1,\n{P}]")] {
+        let error = read_leaves::<Bn254>(file.as_bytes(), 1).unwrap_err().to_string();
+        assert_eq!(error, format!("line 2: `{P}` is not below the modulus of bn254"));
+    }
+}
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    let cases = [
+        ("1\r\n\r\n1.2E+76", 1, 3, "rounded"),
+        ("1.2E+76\n1", 1, 1, "rounded"),
+        ("1\n1,2E+76", 1, 2, "rounded"),
+        ("1,2\n\"1,2E+76\"", 2, 2, "rounded"),
+        ("[1,\n\n1.2e76]", 1, 3, "rounded"),
+        ("1\n0xffffffff00000001", 1, 2, "modulus"),
+        ("1\n-2", 1, 2, "negative"),
+        ("1\n2.0", 1, 2, "fraction"),
+        ("1\n2,000", 1, 2, "has 2 values"),
+        ("1,000;2,000", 4, 1, "has 2 values"),
+        ("1;2\n3,4", 2, 2, "has 1 value,"),
+        ("\"1,000\"", 2, 1, "not a decimal"),
+        ("1,,3", 3, 1, "missing"),
+        ("1\n\"2\"3", 1, 2, "not a decimal"),
+        ("1\n\"23", 1, 2, "not a decimal"),
+        ("leaf\n1\nleaf\n2", 1, 3, "not a decimal"),
+        ("leaf\n", 1, 1, "no leaves"),
+        ("[1, 2, 3, 4]", 4, 1, "inner array"),
+        ("[[1,\nnull]]", 2, 2, "not a decimal"),
+        ("[1,\n2", 1, 2, "JSON"),
+        ("{\"leaves\": [1]}", 1, 1, "JSON array"),
+    ];
+    for (file, node_words, line, cause) in cases {
+        let error = read(file, node_words).expect_err(file);
+        assert!(
+            error.starts_with(&format!("line {line}: ")) && error.contains(cause),
+            "{file:?}: {error}"
+        );
+    }
+    assert!(read(b"1\0\n\x002\0", 1).unwrap_err().contains("UTF-8"));
+    assert!(read(b"\xff\xfe1\x002", 1).unwrap_err().contains("UTF-16"));
+}
+
+#[test]
+fn a_mistyped_first_leaf_is_no_header() {
+    let slips = [
+        "deadbeef",
+        "ff",
+        "Ox1f",
+        "Oxff",
+        "x1f",
+        "O",
+        "l23",
+        "w123",
+        "12a",
+        "0x",
+        "0xg1",
+        "-1",
+        "#N/A",
+        "NaN",
+        "null",
+        "abc123def456g",
+        "leaf 5",
+        "leaf,5",
+    ];
+    for slip in slips {
+        let error = read(format!("{slip}\n1\n2"), 1).expect_err(slip);
+        assert!(error.starts_with("line 1: "), "{slip}: {error}");
+    }
+    for slip in ["a1,b2", "O,1", "one,2", ",0"] {
+        assert!(read(format!("{slip}\n1,2"), 2).expect_err(slip).starts_with("line 1: "));
+    }
+}
+
+/// Whatever is accepted holds the numbers that a plain scan finds after the header, in order.
+#[test]
+fn damaged_files_never_panic_or_yield_other_numbers() {
+    let seeds = [
+        "leaf\n10\n0x2f\n300\n",
+        "a;z\r\n\"1\";2\r\n3;'4'\r\n",
+        "[[1, \"22\"],\n [3, 4]]",
+        "5 6\n7 8",
+    ];
+    let pieces = [
+        "\"", "'", ",", ";", "\n", "\r", " ", "\t", "[", "]", "0", "9", "x", "e", "E+", ".", "-",
+        "=", "é", "\u{feff}", "\\",
+    ];
+    let (mut rng, mut accepted) = (StdRng::seed_from_u64(6), 0);
+    for _ in 0..20_000 {
+        let mut file = seeds.choose(&mut rng).unwrap().as_bytes().to_vec();
+        for _ in 0..rng.random_range(1..4) {
+            let at = rng.random_range(0..=file.len());
+            let end = file.len().min(at + rng.random_range(0..3));
+            let piece = match rng.random_range(0..8) {
+                0 => vec![rng.random()],
+                1 => vec![],
+                _ => pieces.choose(&mut rng).unwrap().as_bytes().to_vec(),
+            };
+            file.splice(at..end, piece);
+        }
+        let node_words = rng.random_range(1..3);
+        let Ok(words) = read(&file, node_words) else { continue };
+        accepted += 1;
+        let text = String::from_utf8_lossy(&file);
+        let tokens = text.split(|c: char| !c.is_ascii_alphanumeric() && !".+-".contains(c));
+        let numbers: Vec<_> =
+            tokens.filter_map(|token| token.parse::<Goldilocks>().ok()).map(u64::from).collect();
+        assert!(numbers.ends_with(&words) && words.len() % node_words == 0, "{text:?}: {words:?}");
+        let header = text.split(['\n', '\r']).find(|line| line.contains(char::is_alphanumeric));
+        let has_header = header.is_some_and(|line| line.contains(char::is_alphabetic));
+        assert!(has_header || numbers == words, "{text:?}: {words:?}");
+    }
+    assert!(accepted > 500, "only {accepted} files got past the reader");
+}
