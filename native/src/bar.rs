@@ -2,10 +2,7 @@
 
 use core::marker::PhantomData;
 
-use arrayvec::ArrayVec;
-
 use crate::Field;
-use crate::field::limbs::{self, Limbs};
 
 const MAX_DIGITS: usize = 32;
 
@@ -87,43 +84,5 @@ impl<F: Field> Bar<F> {
     #[doc(hidden)]
     pub fn shape(&self) -> &BarShape {
         &self.shape
-    }
-
-    /// The definition, on field elements.
-    pub(crate) fn apply(&self, words: &mut [F]) {
-        let BarShape { radices, map, rotation } = self.shape;
-        let Some(first) = words.first() else { return };
-        // A word takes its leading digits from itself and the rest from the next, cyclically.
-        let first = self.split(*first);
-        let mut own = first.clone();
-        for i in 0..words.len() {
-            let next = words.get(i + 1).map_or_else(|| first.clone(), |&word| self.split(word));
-            let mut integer = [0; 4];
-            for (&digit, &radix) in own[rotation..].iter().chain(&next).zip(radices) {
-                limbs::mul_add_small(&mut integer, radix.into(), map.apply(digit).into());
-            }
-            words[i] = residue(integer);
-            own = next;
-        }
-    }
-
-    fn split(&self, word: F) -> ArrayVec<u16, MAX_DIGITS> {
-        let mut rest = word.to_limbs();
-        let from_the_bottom = self.shape.radices.iter().rev();
-        let mut digits: ArrayVec<_, MAX_DIGITS> = from_the_bottom
-            .map(|&radix| limbs::div_rem_small(&mut rest, radix.into()) as u16)
-            .collect();
-        digits.reverse();
-        digits
-    }
-}
-
-/// `integer` mod p, for the few multiples of p that joined digits can reach.
-fn residue<F: Field>(mut integer: Limbs) -> F {
-    loop {
-        match F::from_limbs(integer) {
-            Ok(element) => return element,
-            Err(_) => integer = limbs::sub(&integer, &F::MODULUS).0,
-        }
     }
 }

@@ -185,19 +185,6 @@ impl<F: Field> Instance<F> {
         modes::permute(&mut Native(self), state, Some(key))
     }
 
-    /// Permutes states that lie one after the other. That is faster than one call for each.
-    pub fn permute_batch(&self, states: &mut [F]) -> Result<(), Error> {
-        let width = self.width();
-        if !states.len().is_multiple_of(width) {
-            return Err(Error::RaggedBatch { width, found: states.len() });
-        }
-        if self.key_words() > 0 {
-            return states.chunks_exact_mut(width).try_for_each(|state| self.permute(state));
-        }
-        self.permute_unchecked(states);
-        Ok(())
-    }
-
     /// Compresses two nodes, given one after the other, to one. A node is
     /// [`Compression::node_words`] words long.
     #[inline]

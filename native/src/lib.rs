@@ -33,11 +33,13 @@
 extern crate alloc;
 
 mod bar;
+mod batch;
 mod constants;
 mod error;
 mod field;
 mod instance;
 pub mod instances;
+mod kernels;
 mod matrix;
 mod modes;
 mod permutation;
@@ -63,6 +65,7 @@ pub use word::{Root, Word};
 pub mod internal {
     pub use crate::bar::{BarShape, DigitMap};
     pub use crate::field::limbs;
+    pub use crate::kernels::Extensions;
     pub use crate::modes::merkle::{
         membership, membership_len, membership_words, merkle_root, path_len, path_words,
     };

@@ -28,9 +28,14 @@ pub struct Matrix<F> {
 
 impl<F: Field> Matrix<F> {
     /// The matrix with `entry(row, column)` as its entries. `size` is 1 to [`MAX_WIDTH`].
-    pub fn from_fn(size: usize, mut entry: impl FnMut(usize, usize) -> F) -> Result<Self, Error> {
+    pub fn from_fn(size: usize, entry: impl FnMut(usize, usize) -> F) -> Result<Self, Error> {
         require!((1..=MAX_WIDTH).contains(&size), "a matrix has 1 to {MAX_WIDTH} rows, not {size}");
-        Ok(Self { size, entries: (0..size * size).map(|i| entry(i / size, i % size)).collect() })
+        Ok(Self::of_any_size(size, entry))
+    }
+
+    /// Past [`MAX_WIDTH`], such a matrix serves for algebra but not for [`apply`](Self::apply).
+    pub(crate) fn of_any_size(size: usize, mut entry: impl FnMut(usize, usize) -> F) -> Self {
+        Self { size, entries: (0..size * size).map(|i| entry(i / size, i % size)).collect() }
     }
 
     /// The matrix whose every row is the one above it, rotated right by one place.
@@ -45,8 +50,10 @@ impl<F: Field> Matrix<F> {
     /// If the state's length is not the matrix's size.
     #[inline]
     pub fn apply<W: Word<F>>(&self, state: &mut [W]) {
-        let product: State<W> = self.rows().map(|row| W::dot(row, state)).collect();
-        state.copy_from_slice(&product);
+        assert_eq!(state.len(), self.size, "a state has as many words as the matrix has rows");
+        let mut input = State::new();
+        input.try_extend_from_slice(state).expect("a matrix has at most `MAX_WIDTH` rows");
+        state.iter_mut().zip(self.rows()).for_each(|(word, row)| *word = W::dot(row, &input));
     }
 
     /// The all-ones matrix, with `diagonal` added to its diagonal.
@@ -74,7 +81,7 @@ impl<F: Field> Matrix<F> {
     }
 
     fn map(&self, entry: impl FnMut(usize, usize) -> F) -> Self {
-        Self::from_fn(self.size, entry).expect("the size was checked when `self` was made")
+        Self::of_any_size(self.size, entry)
     }
 
     pub(crate) fn transpose(&self) -> Self {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::{Field, Word};
+use crate::{Field, Word, kernels};
 
 /// The most words that a state may have, key included.
 pub const MAX_WIDTH: usize = 40;
@@ -58,8 +58,6 @@ pub trait Permutation: Send + Sync + 'static {
     /// Permutes states that lie one after the other, natively. Override it with tuned code that
     /// computes what [`rounds`](Self::rounds) does.
     fn permute(&self, states: &mut [Self::Field]) {
-        for state in states.chunks_exact_mut(self.width() + self.key_words()) {
-            self.rounds(state);
-        }
+        kernels::permute(self, states);
     }
 }

@@ -86,12 +86,7 @@ pub trait Word<F: Field>:
     }
 
     /// Replaces each word by its root. A circuit witnesses the root y and constrains yᵈ = x.
-    #[inline]
-    fn roots(words: &mut [Self], root: &Root<F>) {
-        for word in words {
-            *word = power(*word, &root.inverse_exponent);
-        }
-    }
+    fn roots(words: &mut [Self], root: &Root<F>);
 
     /// Splits the words into digits, sends each digit through an S-box, and joins them again.
     fn bar(words: &mut [Self], bar: &Bar<F>);

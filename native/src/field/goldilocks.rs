@@ -1,9 +1,13 @@
 //! The field of p = 2⁶⁴ − 2³² + 1.
 
+use core::hint::select_unpredictable;
 use core::ops::{Add, Mul, Sub};
 
 use super::limbs::Limbs;
-use crate::{Bar, Error, Field, Word};
+use crate::kernels::roots::Factors;
+use crate::kernels::{bars, roots};
+use crate::word::power;
+use crate::{Bar, Error, Field, Root, Word};
 
 const P: u64 = 0xffff_ffff_0000_0001;
 /// 2⁶⁴ mod p: what a carry out of 64 bits is worth.
@@ -14,16 +18,47 @@ const EPSILON: u64 = 0xffff_ffff;
 #[repr(transparent)]
 pub struct Goldilocks(u64);
 
+/// A *lazy* value is any 64-bit integer, and stands for its residue.
 impl Goldilocks {
-    /// Reduces with 2⁶⁴ ≡ 2³² − 1 and 2⁹⁶ ≡ −1.
     #[inline(always)]
-    fn reduce(wide: u128) -> Self {
-        let (low, high) = (wide as u64, (wide >> 64) as u64);
-        let (value, borrow) = low.overflowing_sub(high >> 32);
-        let value = value.wrapping_sub(EPSILON * u64::from(borrow));
-        let (value, carry) = value.overflowing_add((high & EPSILON) * EPSILON);
-        let value = value.wrapping_add(EPSILON * u64::from(carry));
-        Self(value.min(value.wrapping_sub(P)))
+    pub(crate) fn from_canonical(value: u64) -> Self {
+        debug_assert!(value < P);
+        Self(value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_lazy(value: u64) -> Self {
+        let (reduced, carry) = value.overflowing_add(EPSILON);
+        Self(select_unpredictable(carry, reduced, value))
+    }
+
+    /// The lazy value of `low + 2⁶⁴·middle + 2⁹⁶·high`, from 2⁶⁴ ≡ 2³² − 1 and 2⁹⁶ ≡ −1. `high` is
+    /// below p.
+    #[inline(always)]
+    fn reduce(low: u64, middle: u32, high: u64) -> u64 {
+        let (value, borrow) = low.overflowing_sub(high);
+        let value = select_unpredictable(borrow, value.wrapping_sub(EPSILON), value);
+        let (value, carry) = value.overflowing_add(u64::from(middle) * EPSILON);
+        select_unpredictable(carry, value.wrapping_add(EPSILON), value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn lazy_product(a: u64, b: u64) -> u64 {
+        let (low, high) = a.carrying_mul(b, 0);
+        Self::reduce(low, high as u32, high >> 32)
+    }
+
+    /// `Σ a·b` over fewer than 2³¹ pairs of lazy values, with one reduction.
+    #[inline(always)]
+    pub(crate) fn sum_of_products(terms: impl Iterator<Item = (u64, u64)>) -> Self {
+        let (mut sum, mut carries) = (0u128, 0u64);
+        for (a, b) in terms {
+            let carry;
+            (sum, carry) = sum.overflowing_add(u128::from(a) * u128::from(b));
+            carries += u64::from(carry);
+        }
+        let high = carries << 32 | (sum >> 96) as u64;
+        Self::from_lazy(Self::reduce(sum as u64, (sum >> 64) as u32, high))
     }
 }
 
@@ -43,7 +78,7 @@ impl Sub for Goldilocks {
     #[inline(always)]
     fn sub(self, right: Self) -> Self {
         let (difference, borrow) = self.0.overflowing_sub(right.0);
-        Self(difference.wrapping_sub(EPSILON * u64::from(borrow)))
+        Self(select_unpredictable(borrow, difference.wrapping_sub(EPSILON), difference))
     }
 }
 
@@ -52,7 +87,7 @@ impl Mul for Goldilocks {
 
     #[inline(always)]
     fn mul(self, right: Self) -> Self {
-        Self::reduce(u128::from(self.0) * u128::from(right.0))
+        Self::from_lazy(Self::lazy_product(self.0, right.0))
     }
 }
 
@@ -80,8 +115,25 @@ impl From<Goldilocks> for u64 {
 }
 
 impl Word<Self> for Goldilocks {
+    #[inline(always)]
+    fn pow(self, exponent: u64) -> Self {
+        match exponent {
+            7 => Self::from_lazy([self.0].seventh_power()[0]),
+            _ => power(self, &[exponent, 0, 0, 0]),
+        }
+    }
+
+    #[inline(always)]
+    fn dot(coefficients: &[Self], words: &[Self]) -> Self {
+        Self::sum_of_products(coefficients.iter().zip(words).map(|(c, word)| (c.0, word.0)))
+    }
+
+    fn roots(words: &mut [Self], root: &Root<Self>) {
+        roots::goldilocks(words, root);
+    }
+
     fn bar(words: &mut [Self], bar: &Bar<Self>) {
-        bar.apply(words);
+        bars::apply(words, bar.shape(), |integer| Self::from_lazy(integer[0]));
     }
 }
 

@@ -52,7 +52,16 @@ pub const fn bit(a: &Limbs, index: u32) -> bool {
     a[index as usize / 64] >> (index % 64) & 1 == 1
 }
 
+/// The `count` bits from the one of weight 2^`start` up. `start` is below 256, and `count` below 64.
+#[inline(always)]
+pub(crate) const fn field(a: &Limbs, start: u32, count: u32) -> u64 {
+    let limb = start as usize / 64;
+    let above = if limb < 3 { a[limb + 1] } else { 0 };
+    (((above as u128) << 64 | a[limb] as u128) >> (start % 64)) as u64 & ((1 << count) - 1)
+}
+
 /// Sets `a` to `a·factor + addend`, and returns what passes 256 bits.
+#[inline]
 pub const fn mul_add_small(a: &mut Limbs, factor: u64, addend: u64) -> u64 {
     let mut carry = addend;
     let mut i = 0;

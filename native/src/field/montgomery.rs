@@ -5,7 +5,10 @@ use core::marker::PhantomData;
 use core::ops::{Add, Mul, Sub};
 
 use super::limbs::{self, Limbs};
-use crate::{Bar, Error, Field, Word};
+use crate::kernels::montgomery::{self, Modulus};
+use crate::kernels::{bars, roots};
+use crate::word::power;
+use crate::{Bar, Error, Field, Root, Word};
 
 /// The facts that define a field. The modulus is below 2²⁵⁵, so a sum of two residues fits.
 pub trait Prime: Copy + Default + Eq + Hash + Send + Sync + 'static {
@@ -25,40 +28,15 @@ pub trait Prime: Copy + Default + Eq + Hash + Send + Sync + 'static {
 pub struct Fp<P>(Limbs, PhantomData<P>);
 
 impl<P: Prime> Fp<P> {
-    /// −p⁻¹ mod 2⁶⁴. Each step of Newton's iteration doubles the number of correct bits.
-    const MINUS_INVERSE: u64 = {
-        let (mut inverse, mut correct_bits) = (1u64, 1);
-        while correct_bits < 64 {
-            inverse = inverse.wrapping_mul(2u64.wrapping_sub(P::MODULUS[0].wrapping_mul(inverse)));
-            correct_bits *= 2;
-        }
-        inverse.wrapping_neg()
-    };
-    const SIGMA_SQUARED: Self = Self::power_of_two(512);
-
+    #[inline(always)]
     const fn from_residue(residue: Limbs) -> Self {
         Self(residue, PhantomData)
     }
 
-    /// The element whose stored limbs are 2^`exponent` mod p.
-    const fn power_of_two(mut exponent: u32) -> Self {
-        let mut value = [1, 0, 0, 0];
-        while exponent > 0 {
-            value = limbs::add(&value, &value).0;
-            if let (reduced, false) = limbs::sub(&value, &P::MODULUS) {
-                value = reduced;
-            }
-            exponent -= 1;
-        }
-        Self::from_residue(value)
-    }
-
-    /// Brings a value below 2p into [0, p).
-    #[inline(always)]
-    fn reduce_once(value: Limbs) -> Self {
-        let (reduced, borrow) = limbs::sub(&value, &P::MODULUS);
-        let pick = |i: usize| core::hint::select_unpredictable(borrow, value[i], reduced[i]);
-        Self::from_residue(core::array::from_fn(pick))
+    /// `integer` mod p.
+    #[inline]
+    fn reduce(integer: Limbs) -> Self {
+        Self::from_residue(montgomery::from_integer::<Self>(integer))
     }
 }
 
@@ -67,7 +45,7 @@ impl<P: Prime> Add for Fp<P> {
 
     #[inline(always)]
     fn add(self, right: Self) -> Self {
-        Self::reduce_once(limbs::add(&self.0, &right.0).0)
+        Self::from_residue(montgomery::add::<Self>(&self.0, &right.0))
     }
 }
 
@@ -76,38 +54,22 @@ impl<P: Prime> Sub for Fp<P> {
 
     #[inline(always)]
     fn sub(self, right: Self) -> Self {
-        let (difference, borrow) = limbs::sub(&self.0, &right.0);
-        let mask = u64::from(borrow).wrapping_neg();
-        Self::from_residue(limbs::add(&difference, &P::MODULUS.map(|limb| limb & mask)).0)
+        Self::from_residue(montgomery::sub::<Self>(&self.0, &right.0))
     }
 }
 
 impl<P: Prime> Mul for Fp<P> {
     type Output = Self;
 
-    /// Montgomery's product, one limb of `right` at a time. The running value stays below 2p.
-    #[inline]
+    #[inline(always)]
     fn mul(self, right: Self) -> Self {
-        let mut value = [0u64; 4];
-        for limb in right.0 {
-            let (low, mut product_carry) = self.0[0].carrying_mul(limb, value[0]);
-            let quotient = low.wrapping_mul(Self::MINUS_INVERSE);
-            let (_, mut reduction_carry) = P::MODULUS[0].carrying_mul(quotient, low);
-            for i in 1..4 {
-                let sum;
-                (sum, product_carry) = self.0[i].carrying_mul_add(limb, value[i], product_carry);
-                (value[i - 1], reduction_carry) =
-                    P::MODULUS[i].carrying_mul_add(quotient, sum, reduction_carry);
-            }
-            value[3] = product_carry + reduction_carry;
-        }
-        Self::reduce_once(value)
+        Self::from_residue(montgomery::mul::<Self>(self.0, right.0))
     }
 }
 
 impl<P: Prime> From<u64> for Fp<P> {
     fn from(value: u64) -> Self {
-        Self::from_residue([value, 0, 0, 0]) * Self::SIGMA_SQUARED
+        Self::reduce([value, 0, 0, 0])
     }
 }
 
@@ -118,6 +80,11 @@ impl<P: Prime> From<u32> for Fp<P> {
 }
 
 impl<P: Prime> Word<Self> for Fp<P> {
+    #[inline(always)]
+    fn square(self) -> Self {
+        Self::from_residue(montgomery::square::<Self>(self.0))
+    }
+
     #[inline]
     fn times(self, factor: u32) -> Self {
         let Some(top) = factor.checked_ilog2() else {
@@ -128,8 +95,25 @@ impl<P: Prime> Word<Self> for Fp<P> {
         })
     }
 
+    #[inline(always)]
+    fn pow(self, exponent: u64) -> Self {
+        match exponent {
+            5 => Self::from_residue(montgomery::fifth_power::<Self>(self.0)),
+            _ => power(self, &[exponent, 0, 0, 0]),
+        }
+    }
+
+    #[inline(always)]
+    fn dot(coefficients: &[Self], words: &[Self]) -> Self {
+        Self::from_residue(montgomery::dot(coefficients, words))
+    }
+
+    fn roots(words: &mut [Self], root: &Root<Self>) {
+        roots::windowed::<_, _, 4>(words, root);
+    }
+
     fn bar(words: &mut [Self], bar: &Bar<Self>) {
-        bar.apply(words);
+        bars::apply(words, bar.shape(), Self::reduce);
     }
 }
 
@@ -141,19 +125,19 @@ impl<P: Prime> Field for Fp<P> {
     const ALPHA: u64 = P::ALPHA;
     const GENERATOR: u32 = P::GENERATOR;
     const ZERO: Self = Self::from_residue([0; 4]);
-    const ONE: Self = Self::power_of_two(256);
+    const ONE: Self = Self::from_residue(Modulus::<Self>::power_of_two(256));
 
     #[inline]
     fn from_limbs(limbs: Limbs) -> Result<Self, Error> {
         match limbs::sub(&limbs, &P::MODULUS) {
-            (_, true) => Ok(Self::from_residue(limbs) * Self::SIGMA_SQUARED),
+            (_, true) => Ok(Self::reduce(limbs)),
             _ => Err(Error::NotInField { field: P::NAME }),
         }
     }
 
     #[inline]
     fn to_limbs(self) -> Limbs {
-        (self * Self::from_residue([1, 0, 0, 0])).0
+        montgomery::to_integer::<Self>(self.0)
     }
 }
 

@@ -158,7 +158,8 @@ pub fn compress<M: Machine>(
         return Ok(Digest::of(&hash(machine, nodes, None)?[..words]));
     };
 
-    let mut state: State<_> = nodes.iter().cloned().collect();
+    let mut state = State::new();
+    state.extend(nodes.iter().cloned());
     while state.len() < machine.instance().width() {
         state.push(machine.constant(fill.into())?);
     }

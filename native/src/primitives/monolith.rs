@@ -7,6 +7,7 @@ use super::add_constants;
 use super::linear::RPO_ROW;
 use crate::constants::Sampler;
 use crate::error::require;
+use crate::kernels::{self, Avx2, SmallMatrix};
 use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// How many words go through a Bar in each round.
@@ -19,6 +20,8 @@ pub struct Monolith {
     constants: Vec<Goldilocks>,
     /// The layer that the paper calls Concrete.
     mds: Matrix<Goldilocks>,
+    /// The same matrix, as the kernel takes it.
+    small_mds: SmallMatrix,
 }
 
 impl Permutation for Monolith {
@@ -36,6 +39,13 @@ impl Permutation for Monolith {
             bricks(x);
             self.mds.apply(x);
             add_constants(x, constants);
+        }
+    }
+
+    fn permute(&self, states: &mut [Goldilocks]) {
+        match Avx2::get() {
+            Some(avx2) => avx2.monolith(&self.small_mds, &self.constants, states),
+            None => kernels::permute(self, states),
         }
     }
 }
@@ -66,6 +76,7 @@ impl Monolith {
             Sampler::shake128(&[b"Monolith", &[width as u8, rounds as u8], &p, &digit_bits]);
         let drawn = repeat_with(|| sampler.rejecting()).take((rounds - 1) * width);
         let constants = drawn.chain(repeat_n(Goldilocks::ZERO, width)).collect();
-        Ok(Self { constants, mds: Matrix::circulant(row)? })
+        let mds = Matrix::circulant(row)?;
+        Ok(Self { constants, small_mds: SmallMatrix::of(&mds), mds })
     }
 }

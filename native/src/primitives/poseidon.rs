@@ -6,6 +6,7 @@ use core::iter::repeat_with;
 use super::{add_constants, check_width, powers};
 use crate::constants::{Grain, plonky2_constants};
 use crate::error::require;
+use crate::kernels::{self, Hades};
 use crate::{Bn254, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// The Poseidon permutation.
@@ -16,6 +17,7 @@ pub struct Poseidon<F> {
     /// One for each word of each round.
     constants: Vec<F>,
     mds: Matrix<F>,
+    kernel: Option<Hades<F>>,
 }
 
 impl<F: Field> Permutation for Poseidon<F> {
@@ -31,6 +33,13 @@ impl<F: Field> Permutation for Poseidon<F> {
             add_constants(x, constants);
             powers(if partial.contains(&round) { &mut x[..1] } else { x });
             self.mds.apply(x);
+        }
+    }
+
+    fn permute(&self, states: &mut [F]) {
+        match &self.kernel {
+            Some(kernel) => kernel.permute(states),
+            None => kernels::permute(self, states),
         }
     }
 }
@@ -69,7 +78,12 @@ impl<F: Field> Poseidon<F> {
                 _ => {}
             }
         };
-        Ok(Self { full_rounds, partial_rounds, constants, mds })
+        Ok(Self::of(full_rounds, partial_rounds, constants, mds))
+    }
+
+    fn of(full_rounds: usize, partial_rounds: usize, constants: Vec<F>, mds: Matrix<F>) -> Self {
+        let kernel = Hades::poseidon(&mds, full_rounds, &constants);
+        Self { full_rounds, partial_rounds, constants, mds, kernel }
     }
 }
 
@@ -96,7 +110,7 @@ impl Poseidon<Goldilocks> {
         let circulant = Matrix::circulant(&[17, 15, 41, 16, 2, 28, 13, 13, 39, 18, 34, 20])?;
         let corner = |i, j| Goldilocks::from(if (i, j) == (0, 0) { 8 } else { 0 });
         let mds = Matrix::from_fn(12, |i, j| corner(i, j) + circulant.entry(i, j))?;
-        Ok(Self { full_rounds: 8, partial_rounds: 22, constants: plonky2_constants(12 * 30), mds })
+        Ok(Self::of(8, 22, plonky2_constants(12 * 30), mds))
     }
 }
 

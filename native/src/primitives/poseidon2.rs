@@ -8,7 +8,7 @@ use super::{add_constants, poseidon, powers};
 use crate::constants::Grain;
 use crate::error::require;
 use crate::polynomial::Polynomial;
-use crate::{Error, Field, Matrix, Permutation, Word};
+use crate::{Error, Field, Matrix, Permutation, Word, kernels};
 
 /// The Poseidon2 permutation.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Poseidon2<F> {
     internal_constants: Vec<F>,
     /// μᵢ − 1, where the internal matrix has μ on its diagonal and ones elsewhere.
     diagonal: Vec<F>,
+    kernel: Option<kernels::Poseidon2>,
 }
 
 impl<F: Field> Permutation for Poseidon2<F> {
@@ -37,6 +38,12 @@ impl<F: Field> Permutation for Poseidon2<F> {
             self.internal_matrix(x);
         }
         external_rounds(x, last);
+    }
+
+    fn permute(&self, states: &mut [F]) {
+        if !self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states)) {
+            kernels::permute(self, states);
+        }
     }
 }
 
@@ -89,7 +96,7 @@ impl<F: Field> Poseidon2<F> {
         let mut constants = repeat_with(|| grain.rejecting());
         let half = width * full_rounds / 2;
         let mut external_constants: Vec<F> = constants.by_ref().take(half).collect();
-        let internal_constants = constants.by_ref().take(partial_rounds).collect();
+        let internal_constants: Vec<F> = constants.by_ref().take(partial_rounds).collect();
         external_constants.extend(constants.take(half));
         let diagonal = if width < 4 {
             [1, 1, 2][3 - width..].iter().map(|&d| F::from(d)).collect()
@@ -98,7 +105,11 @@ impl<F: Field> Poseidon2<F> {
             let mut candidates = repeat_with(draw).enumerate();
             candidates.find(|(index, d)| accept(*index, d)).expect("the stream is endless").1
         };
-        Ok(Self { external_constants, internal_constants, diagonal })
+        let kernel = kernels::Poseidon2::new(
+            &Matrix::of_map(width, external_matrix)?,
+            [&external_constants, &internal_constants, &diagonal],
+        );
+        Ok(Self { external_constants, internal_constants, diagonal, kernel })
     }
 }
 

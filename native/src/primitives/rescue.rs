@@ -8,6 +8,7 @@ use super::linear::RPO_ROW;
 use super::{add_constants, check_rounds, check_width, powers};
 use crate::constants::Sampler;
 use crate::field::limbs;
+use crate::kernels::{self, Avx2, SmallMatrix};
 use crate::{Error, Field, Goldilocks, Matrix, Permutation, Root, Word};
 
 /// The Rescue-Prime permutation.
@@ -16,7 +17,7 @@ pub struct RescuePrime<F>(Layers<F>);
 
 /// The Rescue-Prime Optimized permutation, on 12 words of Goldilocks.
 #[derive(Clone, Debug)]
-pub struct Rpo(Layers<Goldilocks>);
+pub struct Rpo(Layers<Goldilocks>, SmallMatrix);
 
 impl<F: Field> Permutation for RescuePrime<F> {
     type Field = F;
@@ -44,6 +45,13 @@ impl Permutation for Rpo {
         for step in 0..self.0.steps() {
             self.0.affine(x, step);
             self.0.sbox(x, step);
+        }
+    }
+
+    fn permute(&self, states: &mut [Goldilocks]) {
+        match Avx2::get() {
+            Some(avx2) => avx2.rpo(&self.1, &self.0.constants, states),
+            None => kernels::permute(self, states),
         }
     }
 }
@@ -104,6 +112,8 @@ impl Rpo {
     /// ```
     pub fn new(rounds: usize) -> Result<Self, Error> {
         check_rounds("RPO", rounds)?;
-        Layers::new("RPO", Matrix::circulant(&RPO_ROW)?, rounds).map(Self)
+        let layers = Layers::new("RPO", Matrix::circulant(&RPO_ROW)?, rounds)?;
+        let small_mds = SmallMatrix::of(&layers.mds);
+        Ok(Self(layers, small_mds))
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::add_constants;
 use crate::error::require;
 use crate::field::reduce;
-use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word};
+use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word, kernels};
 
 /// The Skyscraper permutation: a Feistel network over the extension F\[X\]/(Xⁿ + β), for n = 1, 2
 /// or 3. The state is the left branch and then the right, each with its constant coefficient first.
@@ -23,6 +23,8 @@ pub struct Skyscraper<F> {
     constants: Vec<F>,
     /// 2⁻²⁵⁶, which makes a round's square one Montgomery product of the plain integer.
     sigma_inverse: F,
+    /// The tuned code for width 2.
+    kernel: Option<kernels::Skyscraper<F>>,
 }
 
 impl<F: Field> Permutation for Skyscraper<F> {
@@ -47,6 +49,13 @@ impl<F: Field> Permutation for Skyscraper<F> {
             add_constants(right, constants);
             W::commit(right);
             left.swap_with_slice(right);
+        }
+    }
+
+    fn permute(&self, states: &mut [F]) {
+        match &self.kernel {
+            Some(kernel) => kernel.permute(states),
+            None => kernels::permute(self, states),
         }
     }
 }
@@ -96,13 +105,17 @@ impl<F: Field> Skyscraper<F> {
         let zeros = || core::iter::repeat_n(F::ZERO, degree);
         let inner = (0..(rounds - 2) * degree).map(|counter| round_constant(counter as u32));
         let sigma = F::from(2).pow(256);
-        Ok(Self {
+        let mut this = Self {
             degree,
             beta,
             outer_squarings: (rounds - 6) / 2,
             constants: zeros().chain(inner).chain(zeros()).collect(),
             sigma_inverse: sigma.invert().expect("p is odd"),
-        })
+            kernel: None,
+        };
+        let kernel = || kernels::Skyscraper::new(&this.constants, |round| this.is_bar_round(round));
+        this.kernel = (degree == 1).then(kernel);
+        Ok(this)
     }
 }
 

@@ -8,6 +8,7 @@ use super::linear::RPO_ROW;
 use super::{add_constants, powers};
 use crate::error::require;
 use crate::field::reduce;
+use crate::kernels::{self, Avx2, SmallMatrix};
 use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// How many words go through the split-and-lookup S-box in each round.
@@ -21,6 +22,8 @@ pub struct Tip5 {
     /// One for each word of each round.
     constants: Vec<Goldilocks>,
     mds: Matrix<Goldilocks>,
+    /// The same matrix, as the kernel takes it.
+    small_mds: SmallMatrix,
     rho_inverse: Goldilocks,
 }
 
@@ -40,6 +43,13 @@ impl Permutation for Tip5 {
             powers(raised);
             self.mds.apply(x);
             add_constants(x, constants);
+        }
+    }
+
+    fn permute(&self, states: &mut [Goldilocks]) {
+        match Avx2::get() {
+            Some(avx2) => avx2.tip5(&self.small_mds, &self.constants, states),
+            None => kernels::permute(self, states),
         }
     }
 }
@@ -77,6 +87,7 @@ impl Tip5 {
             let integer = num_bigint::BigUint::from_bytes_le(&digest.as_bytes()[..16]);
             reduce::<Goldilocks>(&integer) * rho_inverse
         };
-        Ok(Self { constants: (0..width * rounds).map(constant).collect(), mds, rho_inverse })
+        let constants = (0..width * rounds).map(constant).collect();
+        Ok(Self { constants, small_mds: SmallMatrix::of(&mds), mds, rho_inverse })
     }
 }

@@ -1,10 +1,12 @@
-//! Every known answer, on every instance.
+//! Every known answer, on every instance and every kernel.
 
 use std::collections::BTreeSet;
 
 use hashloom_native::primitives::Griffin;
 use hashloom_native::{Convention, Field, Instance, instances, with_instance};
 use hashloom_vectors::{Case, cases};
+
+use crate::kernels::{BATCH_SIZES, on_each_kernel};
 
 fn check<F: Field>(instance: &Instance<F>) {
     let name = instance.name();
@@ -47,11 +49,50 @@ fn check_variants<F: Field>(instance: &Instance<F>) {
     }
 }
 
+/// The inputs and the outputs of batches that cycle through the cases under the zero key. The last
+/// holds every case in a full group of lanes.
+fn batches<F: Field>(name: &str, operation: &str) -> Vec<(Vec<F>, Vec<F>)> {
+    let mut cases = cases::<F>(name, operation);
+    cases.retain(|case| case.key.iter().flatten().all(|&word| word == F::ZERO));
+    let batch = |size: usize| {
+        let cases = || cases.iter().cycle().skip(size).take(size);
+        let inputs = cases().flat_map(|case| case.input.clone()).collect();
+        (inputs, cases().flat_map(|case| case.output.clone()).collect())
+    };
+    BATCH_SIZES.into_iter().chain([cases.len().next_multiple_of(8)]).map(batch).collect()
+}
+
+fn check_batches<F: Field>(instance: &Instance<F>) {
+    let name = instance.name();
+    for (mut states, expected) in batches::<F>(name, "permute") {
+        instance.permute_batch(&mut states).unwrap();
+        assert_eq!(states, expected, "{name}: permute_batch");
+    }
+    for (nodes, expected) in batches::<F>(name, "compress") {
+        if !nodes.is_empty() {
+            let mut parents = vec![F::ZERO; expected.len()];
+            instance.compress_batch(2, &nodes, &mut parents).unwrap();
+            assert_eq!(parents, expected, "{name}: compress_batch");
+        }
+    }
+}
+
 #[test]
 fn every_instance_gives_its_known_answers() {
-    for entry in instances::all() {
-        with_instance!(entry.instance, instance => check(instance));
-    }
+    on_each_kernel(|| {
+        for entry in instances::all() {
+            with_instance!(entry.instance, instance => check(instance));
+        }
+    });
+}
+
+#[test]
+fn batches_give_the_known_answers() {
+    on_each_kernel(|| {
+        for entry in instances::all() {
+            with_instance!(entry.instance, instance => check_batches(instance));
+        }
+    });
 }
 
 #[test]

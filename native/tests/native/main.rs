@@ -5,6 +5,7 @@ mod conformance;
 mod constructors;
 mod conversions;
 mod fields;
+mod kernels;
 mod misuse;
 mod peers;
 mod samples;

@@ -1,0 +1,76 @@
+//! Which of our functions is set beside which peer.
+
+use hashloom_native::{Bn254, Word, instances, with_instance};
+
+use crate::Operation::{self, Compress, CompressBatch, Permute, PermuteBatch};
+use crate::Workload;
+
+/// One row of the comparison.
+pub struct Contest {
+    /// The name of our instance, or [`SQUARING`].
+    pub instance: &'static str,
+    /// What is timed.
+    pub operation: Operation,
+    /// The other crate.
+    pub peer: &'static str,
+    /// How many times as fast we aim to be.
+    pub target: Option<f64>,
+}
+
+/// Stands in for an instance in the row that times the field alone.
+pub const SQUARING: &str = "one squaring in bn254";
+
+const fn row(
+    instance: &'static str,
+    operation: Operation,
+    peer: &'static str,
+    target: Option<f64>,
+) -> Contest {
+    Contest { instance, operation, peer, target }
+}
+
+/// All the rows.
+pub const CONTESTS: &[Contest] = &[
+    row(SQUARING, Permute, "ark-ff", None),
+    row("skyscraper2-bn254-t2", Compress, "provekit-skyscraper", Some(1.5)),
+    row("skyscraper2-bn254-t2", CompressBatch, "provekit-skyscraper", Some(2.0)),
+    row("skyscraper1-bn254-t2", Compress, "provekit-skyscraper", None),
+    row("skyscraper1-bn254-t2", CompressBatch, "provekit-skyscraper", None),
+    row("poseidon2-bn254-t3", Permute, "taceo-poseidon2", Some(1.3)),
+    row("poseidon2-bls12-381-t3", Permute, "zkhash", None),
+    row("poseidon-bn254-t3", Permute, "zkhash", Some(1.5)),
+    row("poseidon-pallas-t3", Compress, "halo2_poseidon", Some(1.5)),
+    row("poseidon-goldilocks-t12", Permute, "plonky2", Some(1.1)),
+    row("poseidon-goldilocks-t12", Permute, "p3-goldilocks", Some(1.1)),
+    row("poseidon2-goldilocks-t12", Permute, "p3-goldilocks", Some(1.5)),
+    row("poseidon2-goldilocks-t12", PermuteBatch, "p3-goldilocks", Some(1.0)),
+    row("monolith-goldilocks-t8", Permute, "p3-monolith", Some(1.7)),
+    row("monolith-goldilocks-t12", Permute, "p3-monolith", Some(1.7)),
+    row("rpo-goldilocks-t12", Permute, "p3-rescue", Some(1.1)),
+    row("tip5-goldilocks-t16", Permute, "twenty-first", Some(1.1)),
+    // For scale: conventional hashes of the same 64 bytes.
+    row("skyscraper2-bn254-t2", Compress, "sha2", None),
+    row("skyscraper2-bn254-t2", Compress, "sha3", None),
+];
+
+impl Contest {
+    /// What the row is called.
+    pub fn label(&self) -> String {
+        match self.instance {
+            SQUARING => SQUARING.into(),
+            instance => format!("{instance} {}", self.operation.name()),
+        }
+    }
+
+    /// Our side.
+    pub fn ours(&self) -> Workload {
+        if self.instance == SQUARING {
+            let step = |x: &mut Bn254| (0..64).for_each(|_| *x = x.square());
+            return Workload::chain(64, Bn254::from(3u32), step);
+        }
+        let entry = instances::all().find(|entry| entry.name == self.instance);
+        let instance = entry.expect("the rows name our instances").instance;
+        with_instance!(instance, instance => self.operation.workload(instance))
+            .expect("the rows name operations that the instances have")
+    }
+}

@@ -1,0 +1,143 @@
+//! Many calls at once, which lets the kernels fill vectors and overlap their waits.
+
+use crate::modes::{self, Machine};
+use crate::{Error, Field, Instance, MAX_WIDTH};
+
+/// How many compressions go through a mode side by side.
+const LANES: usize = 8;
+
+/// The calls that one thread takes at a time: about 50 µs of the fastest hash.
+#[cfg(feature = "parallel")]
+const CALLS_PER_TASK: usize = 256;
+
+impl<F: Field> Instance<F> {
+    /// Permutes states that lie one after the other, under the zero key if the instance takes one.
+    /// That is faster than one call for each. With the `parallel` feature, a batch of more than 256
+    /// is spread over rayon's threads.
+    pub fn permute_batch(&self, states: &mut [F]) -> Result<(), Error> {
+        let width = self.width();
+        if !states.len().is_multiple_of(width) {
+            return Err(Error::RaggedBatch { width, found: states.len() });
+        }
+        #[cfg(feature = "parallel")]
+        if states.len() > CALLS_PER_TASK * width {
+            use rayon::prelude::*;
+            let tasks = states.par_chunks_mut(CALLS_PER_TASK * width);
+            return tasks.try_for_each(|states| self.permute_batch(states));
+        }
+        if self.key_words() == 0 {
+            self.permute_unchecked(states);
+            return Ok(());
+        }
+        let (mut keyed, stride) = ([F::ZERO; LANES * MAX_WIDTH], width + self.key_words());
+        for group in states.chunks_mut(LANES * width) {
+            let keyed = &mut keyed[..group.len() / width * stride];
+            for (keyed, state) in keyed.chunks_mut(stride).zip(group.chunks(width)) {
+                keyed[..width].copy_from_slice(state);
+            }
+            self.permute_unchecked(keyed);
+            for (keyed, state) in keyed.chunks(stride).zip(group.chunks_mut(width)) {
+                state.copy_from_slice(&keyed[..width]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Compresses each run of `arity` nodes to one of `parents`, as
+    /// [`compress_n`](Self::compress_n) does: one level of a Merkle tree. It is faster than one call
+    /// for each. With the `parallel` feature, more than 256 are spread over rayon's threads.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, instances::SKYSCRAPER2_BN254_T2};
+    ///
+    /// let leaves = [1u32, 2, 3, 4].map(Bn254::from);
+    /// let mut parents = [Bn254::default(); 2];
+    /// SKYSCRAPER2_BN254_T2.compress_batch(2, &leaves, &mut parents)?;
+    /// assert_eq!(parents[1], SKYSCRAPER2_BN254_T2.compress(&leaves[2..])?[0]);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn compress_batch(
+        &self,
+        arity: usize,
+        nodes: &[F],
+        parents: &mut [F],
+    ) -> Result<(), Error> {
+        let words = self.compression(arity)?.node_words();
+        let input = arity * words;
+        if !nodes.len().is_multiple_of(input) {
+            return Err(Error::RaggedBatch { width: input, found: nodes.len() });
+        }
+        Error::check_elements("the slice of parents", nodes.len() / arity, parents.len())?;
+        #[cfg(feature = "parallel")]
+        if parents.len() > CALLS_PER_TASK * words {
+            use rayon::prelude::*;
+            let tasks = nodes.par_chunks(CALLS_PER_TASK * input);
+            let tasks = tasks.zip(parents.par_chunks_mut(CALLS_PER_TASK * words));
+            return tasks
+                .try_for_each(|(nodes, parents)| self.compress_batch(arity, nodes, parents));
+        }
+
+        let mut machine = SideBySide { instance: self, lanes: 0, states: [F::ZERO; _] };
+        let mut columns = [[F::ZERO; LANES]; MAX_WIDTH];
+        for (nodes, parents) in nodes.chunks(LANES * input).zip(parents.chunks_mut(LANES * words)) {
+            machine.lanes = parents.len() / words;
+            to_lanes(nodes, &mut columns[..input]);
+            from_lanes(&modes::compress(&mut machine, arity, &columns[..input])?, parents);
+        }
+        Ok(())
+    }
+}
+
+/// Puts each of the runs of `words.len()` elements in a lane.
+#[inline]
+fn to_lanes<F: Field>(runs: &[F], words: &mut [[F; LANES]]) {
+    for (lane, run) in runs.chunks_exact(words.len()).take(LANES).enumerate() {
+        words.iter_mut().zip(run).for_each(|(word, &element)| word[lane] = element);
+    }
+}
+
+/// The reverse of [`to_lanes`].
+#[inline]
+fn from_lanes<F: Field>(words: &[[F; LANES]], runs: &mut [F]) {
+    for (lane, run) in runs.chunks_exact_mut(words.len()).take(LANES).enumerate() {
+        words.iter().zip(run).for_each(|(word, element)| *element = word[lane]);
+    }
+}
+
+/// Runs a mode on several inputs at once, with one call of the kernel for all their states.
+struct SideBySide<'a, F: Field> {
+    instance: &'a Instance<F>,
+    /// How many lanes are in use.
+    lanes: usize,
+    states: [F; LANES * MAX_WIDTH],
+}
+
+impl<F: Field> Machine for SideBySide<'_, F> {
+    type Field = F;
+    type Word = [F; LANES];
+    type Error = Error;
+
+    #[inline]
+    fn instance(&self) -> &Instance<F> {
+        self.instance
+    }
+
+    #[inline]
+    fn constant(&mut self, value: F) -> Result<Self::Word, Error> {
+        Ok([value; LANES])
+    }
+
+    #[inline]
+    fn add(&mut self, left: &Self::Word, right: &Self::Word) -> Result<Self::Word, Error> {
+        Ok(core::array::from_fn(|lane| left[lane] + right[lane]))
+    }
+
+    #[inline]
+    fn permute(&mut self, state: &mut [Self::Word]) -> Result<(), Error> {
+        let states = &mut self.states[..self.lanes * state.len()];
+        from_lanes(state, states);
+        self.instance.permute_unchecked(states);
+        to_lanes(states, state);
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Stand-ins for the x86-64 kernels on other processors. No `Avx2` exists, so none of this runs.
+
+use super::montgomery::Portable;
+use super::skyscraper::Round;
+use super::{Hades, Rounds, SmallMatrix};
+use crate::field::limbs::Limbs;
+use crate::{Field, Goldilocks as G};
+
+pub(super) struct Adx;
+
+impl Adx {
+    pub(super) fn get() -> Option<Portable> {
+        None
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Avx2 {}
+
+impl Avx2 {
+    pub(crate) fn get() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn in_groups<'a, F: Field>(
+        self,
+        _: &impl Rounds<F>,
+        _: usize,
+        _: &'a mut [F],
+    ) -> &'a mut [F] {
+        match self {}
+    }
+
+    pub(super) fn seventh_roots(self, _: &mut [G]) -> &mut [G] {
+        match self {}
+    }
+
+    pub(super) fn poseidon2_groups<'a>(self, _: [&[G]; 3], _: &'a mut [G]) -> &'a mut [G] {
+        match self {}
+    }
+
+    #[allow(clippy::extra_unused_type_parameters)]
+    pub(super) fn skyscraper<F>(self, _: &[Round], _: &mut [[[Limbs; 2]; 4]]) {}
+    pub(super) fn hades(self, _: &Hades<G>, _: &SmallMatrix, _: &mut [G]) {}
+    pub(crate) fn monolith(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
+    pub(crate) fn rpo(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
+    pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
+}

@@ -1,0 +1,98 @@
+//! Kernels for AVX2.
+//!
+//! The only way into this module is a method of [`Avx2`], so all its code may assume those
+//! instructions. Each method calls a function that is compiled for them, and the rest is inlined
+//! into that. Closures would not inherit the instructions, which is why plain loops are used.
+
+mod goldilocks;
+mod hashes;
+mod packed;
+mod poseidon2;
+mod radix29;
+mod skyscraper;
+mod vector;
+
+use super::skyscraper::Round;
+use super::{Hades, Rounds, SmallMatrix, dispatch, lanes};
+use crate::field::limbs::Limbs;
+use crate::{Field, Goldilocks};
+
+cpufeatures::new!(processor, "avx2");
+
+/// Proof that the processor has AVX2.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+/// Calls the kernel for a state of 8, 12 or 16 words, which it takes as 2, 3 or 4 vectors.
+macro_rules! at_width {
+    ($width:expr, $($vectors:literal)|+, $kernel:ident $arguments:tt) => {
+        match $width / 4 {
+            // SAFETY: the caller's `self` proves that the processor has AVX2.
+            $($vectors => unsafe { hashes::$kernel::<$vectors> $arguments },)+
+            _ => unreachable!("the constructors admit no other width"),
+        }
+    };
+}
+
+impl Avx2 {
+    #[inline(always)]
+    pub(crate) fn get() -> Option<Self> {
+        (dispatch::allows_avx2() && processor::get()).then_some(Self(()))
+    }
+
+    /// Runs `rounds` on four states of a big field at a time, and returns those left over.
+    pub(super) fn in_groups<'a, F: Field>(
+        self,
+        rounds: &impl Rounds<F>,
+        width: usize,
+        states: &'a mut [F],
+    ) -> &'a mut [F] {
+        lanes::in_groups::<F, packed::Packed<F>, 4>(rounds, width, states)
+    }
+
+    /// Skyscraper at width 2, on the residues of four states at a time.
+    pub(super) fn skyscraper<F: Field>(self, rounds: &[Round], groups: &mut [[[Limbs; 2]; 4]]) {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { skyscraper::permute::<F>(rounds, groups) }
+    }
+
+    /// Takes roots while there are enough words to pay for vectors, and returns the rest.
+    pub(super) fn seventh_roots(self, words: &mut [Goldilocks]) -> &mut [Goldilocks] {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { hashes::seventh_roots::<2>(hashes::seventh_roots::<3>(words)) }
+    }
+
+    /// Poseidon2 on four states at a time, from its external and internal constants and its
+    /// diagonal. Returns the states left over, which are all of them at a width with no kernel.
+    pub(super) fn poseidon2_groups<'a>(
+        self,
+        parameters: [&[Goldilocks]; 3],
+        states: &'a mut [Goldilocks],
+    ) -> &'a mut [Goldilocks] {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            match parameters[2].len() {
+                8 => poseidon2::permute::<8>(parameters, states),
+                12 => poseidon2::permute::<12>(parameters, states),
+                16 => poseidon2::permute::<16>(parameters, states),
+                _ => states,
+            }
+        }
+    }
+
+    pub(super) fn hades(self, hades: &Hades<Goldilocks>, mds: &SmallMatrix, states: &mut [Goldilocks]) {
+        at_width!(mds.size, 2 | 3 | 4, hades(hades, mds, states))
+    }
+
+    pub(crate) fn monolith(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
+        at_width!(mds.size, 2 | 3, monolith(mds, constants, states))
+    }
+
+    pub(crate) fn rpo(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
+        at_width!(mds.size, 3, rpo(mds, constants, states))
+    }
+
+    pub(crate) fn tip5(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
+        at_width!(mds.size, 3 | 4, tip5(mds, constants, states))
+    }
+}

@@ -1,0 +1,170 @@
+//! Four 64-bit lanes, with wrapping arithmetic.
+
+use core::arch::asm;
+use core::arch::x86_64::*;
+use core::mem::transmute;
+use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+/// Makes a `Vector` of what the intrinsics give.
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: the type is private to a module that is entered only where AVX2 exists, and these
+        // intrinsics touch no memory.
+        Vector(unsafe { $intrinsics })
+    };
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector(__m256i);
+
+impl Vector {
+    pub(super) const ZERO: Self = Self::splat(0);
+
+    #[inline(always)]
+    pub(super) const fn new(lanes: [u64; 4]) -> Self {
+        // SAFETY: both types are 32 bytes, of which any value is valid.
+        Self(unsafe { transmute::<[u64; 4], __m256i>(lanes) })
+    }
+
+    #[inline(always)]
+    pub(super) const fn lanes(self) -> [u64; 4] {
+        // SAFETY: as in `new`.
+        unsafe { transmute::<__m256i, [u64; 4]>(self.0) }
+    }
+
+    #[inline(always)]
+    pub(super) const fn splat(value: u64) -> Self {
+        Self::new([value; 4])
+    }
+
+    /// Half `index` of the lanes, least significant first, in both halves of every lane.
+    #[inline(always)]
+    pub(super) fn spread_half(&self, index: usize) -> Self {
+        // SAFETY: as in `new`.
+        let halves = unsafe { transmute::<&__m256i, &[i32; 8]>(&self.0) };
+        avx2!(_mm256_set1_epi32(halves[index]))
+    }
+
+    /// The products of the low halves.
+    #[inline(always)]
+    pub(super) fn mul_low(self, other: Self) -> Self {
+        /// With the intrinsic, the compiler may drop its masks and then emit a full 64-bit product.
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn vpmuludq(a: __m256i, b: __m256i) -> __m256i {
+            let product;
+            // SAFETY: the instruction is part of AVX2, and touches only these registers.
+            unsafe {
+                asm!(
+                    "vpmuludq {}, {}, {}",
+                    lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            product
+        }
+        avx2!(vpmuludq(self.0, other.0))
+    }
+
+    /// The high halves, in place for [`mul_low`](Self::mul_low). It spares the shifters.
+    #[inline(always)]
+    pub(super) fn high_as_factor(self) -> Self {
+        avx2!(_mm256_shuffle_epi32::<0b1111_0101>(self.0))
+    }
+
+    /// The low halves of `self` under the high halves of `other`.
+    #[inline(always)]
+    pub(super) fn with_high_of(self, other: Self) -> Self {
+        avx2!(_mm256_blend_epi32::<0b1010_1010>(self.0, other.0))
+    }
+
+    /// `self & !other`.
+    #[inline(always)]
+    pub(super) fn and_not(self, other: Self) -> Self {
+        avx2!(_mm256_andnot_si256(other.0, self.0))
+    }
+
+    /// All ones in the lanes where `self` is greater as a signed integer.
+    #[inline(always)]
+    pub(super) fn greater(self, other: Self) -> Self {
+        avx2!(_mm256_cmpgt_epi64(self.0, other.0))
+    }
+
+    /// `set` in the lanes where the top bit of `self` is set, and `clear` in the others.
+    #[inline(always)]
+    pub(super) fn select(self, set: Self, clear: Self) -> Self {
+        avx2!({
+            let float = _mm256_castsi256_pd;
+            _mm256_castpd_si256(_mm256_blendv_pd(float(clear.0), float(set.0), float(self.0)))
+        })
+    }
+
+    /// The last lane of `before`, then the first three of `self`.
+    #[inline(always)]
+    pub(super) fn shifted_after(self, before: Self) -> Self {
+        avx2!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)))
+    }
+
+    /// The χ-like map of Monolith and Skyscraper on each byte, as in `bars::chi`.
+    #[inline(always)]
+    pub(super) fn chi(self) -> Self {
+        let once = self.rotate_bytes(1);
+        once ^ (once.and_not(self) & self.rotate_bytes(2)).rotate_bytes(2)
+    }
+
+    #[inline(always)]
+    fn rotate_bytes(self, by: u32) -> Self {
+        let wrapped = Self::splat(u64::from_ne_bytes([(1 << by) - 1; 8]));
+        (self << by).and_not(wrapped) | (self >> (8 - by)) & wrapped
+    }
+
+    /// Tip5's map v ↦ (v + 1)³ − 1 mod 257 on each byte. It commutes with the complement, so the
+    /// bytes are first folded below 128, where every product fits in 16 bits.
+    #[inline(always)]
+    pub(super) fn cube(self) -> Self {
+        let is_high = avx2!(_mm256_cmpgt_epi8(Self::ZERO.0, self.0));
+        let (folded, low_bytes) = (self ^ is_high, Self::splat(0x00ff_00ff_00ff_00ff));
+        ((folded & low_bytes).cube_pairs() | ((folded >> 8) & low_bytes).cube_pairs() << 8) ^ is_high
+    }
+
+    #[inline(always)]
+    fn cube_pairs(self) -> Self {
+        let ones = Self::splat(0x0001_0001_0001_0001);
+        let base = self + ones;
+        base.mul_mod_257(base).mul_mod_257(base) - ones
+    }
+
+    /// On 16-bit lanes. 65281 is ⌈2²⁴/257⌉.
+    #[inline(always)]
+    fn mul_mod_257(self, other: Self) -> Self {
+        avx2!({
+            let product = _mm256_mullo_epi16(self.0, other.0);
+            let scaled = _mm256_mulhi_epu16(product, _mm256_set1_epi16(65281u16 as i16));
+            let quotient = _mm256_srli_epi16::<8>(scaled);
+            _mm256_sub_epi16(product, _mm256_mullo_epi16(quotient, _mm256_set1_epi16(257)))
+        })
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident($right:ident: $type:ty) = $intrinsic:ident($operand:expr);)*) => {$(
+        impl $trait<$type> for Vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $right: $type) -> Self {
+                avx2!($intrinsic(self.0, $operand.0))
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add(right: Self) = _mm256_add_epi64(right);
+    Sub sub(right: Self) = _mm256_sub_epi64(right);
+    BitAnd bitand(right: Self) = _mm256_and_si256(right);
+    BitOr bitor(right: Self) = _mm256_or_si256(right);
+    BitXor bitxor(right: Self) = _mm256_xor_si256(right);
+    Shl shl(bits: u32) = _mm256_sllv_epi64(Self::splat(bits.into()));
+    Shr shr(bits: u32) = _mm256_srlv_epi64(Self::splat(bits.into()));
+}

@@ -1,0 +1,44 @@
+//! Which instructions the kernels may use.
+
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static ALLOW_ADX: AtomicBool = AtomicBool::new(true);
+static ALLOW_AVX2: AtomicBool = AtomicBool::new(true);
+
+/// A set of the processor's extensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extensions {
+    /// ADX and BMI2, for products in the big fields.
+    pub adx: bool,
+    /// AVX2, for Goldilocks and for batches.
+    pub avx2: bool,
+}
+
+impl Extensions {
+    /// None of them: the portable path.
+    pub const NONE: Self = Self { adx: false, avx2: false };
+    /// All that the kernels know.
+    pub const ALL: Self = Self { adx: true, avx2: true };
+
+    /// Those in use: what the processor has, as far as it is [allowed](Self::allow).
+    pub fn active() -> Self {
+        Self { adx: super::Adx::get().is_some(), avx2: super::Avx2::get().is_some() }
+    }
+
+    /// Limits the kernels to these, in the whole process. Every choice gives the same results, so
+    /// hashes that are running on other threads come to no harm.
+    pub fn allow(self) {
+        ALLOW_ADX.store(self.adx, Relaxed);
+        ALLOW_AVX2.store(self.avx2, Relaxed);
+    }
+}
+
+#[inline(always)]
+pub(super) fn allows_adx() -> bool {
+    ALLOW_ADX.load(Relaxed)
+}
+
+#[inline(always)]
+pub(super) fn allows_avx2() -> bool {
+    ALLOW_AVX2.load(Relaxed)
+}

@@ -1,0 +1,78 @@
+//! Full rounds around a run of partial ones: the shape of Poseidon and Poseidon2.
+
+use alloc::vec::Vec;
+
+use super::partial_rounds::PartialRounds;
+use super::{Avx2, Rounds, SmallMatrix, as_goldilocks, downcast, lanes};
+use crate::{Field, Matrix, Word};
+
+/// The rounds, regrouped so that each is S-boxes, a matrix, and the constants of the next.
+#[derive(Clone, Debug)]
+pub(crate) struct Hades<F> {
+    /// Whether the matrix is also applied first of all, as in Poseidon2.
+    pub(super) starts_with_matrix: bool,
+    /// The constants of the first round.
+    pub(super) first: Vec<F>,
+    /// What follows each of the full rounds before the partial ones, and after them.
+    pub(super) halves: [Vec<F>; 2],
+    pub(super) partial: PartialRounds<F>,
+    matrix: Matrix<F>,
+    small_matrix: Option<SmallMatrix>,
+}
+
+impl<F: Field> Hades<F> {
+    /// There is no kernel for parameters that [`PartialRounds`] cannot take.
+    pub(crate) fn poseidon(mds: &Matrix<F>, full_rounds: usize, constants: &[F]) -> Option<Self> {
+        Self::new(false, [mds, mds], full_rounds, constants)
+    }
+
+    /// `constants` has one for each word of each round, partial rounds included.
+    pub(super) fn new(
+        starts_with_matrix: bool,
+        [full_matrix, partial_matrix]: [&Matrix<F>; 2],
+        full_rounds: usize,
+        constants: &[F],
+    ) -> Option<Self> {
+        let (width, half) = (full_matrix.size(), full_matrix.size() * full_rounds / 2);
+        let (first, rest) = constants.split_at(width);
+        let rest: Vec<F> = rest.iter().copied().chain((0..width).map(|_| F::ZERO)).collect();
+        let (partial, after) = rest[half..].split_at(rest.len() - 2 * half);
+        Some(Self {
+            starts_with_matrix,
+            first: first.to_vec(),
+            halves: [rest[..half].to_vec(), after.to_vec()],
+            partial: PartialRounds::new(partial_matrix, partial)?,
+            matrix: full_matrix.clone(),
+            small_matrix: downcast(full_matrix).and_then(SmallMatrix::new),
+        })
+    }
+
+    pub(crate) fn permute(&self, states: &mut [F]) {
+        if let Some((matrix, avx2)) = self.small_matrix.as_ref().zip(Avx2::get())
+            && let Some((this, states)) = downcast(self).zip(as_goldilocks(states))
+        {
+            return avx2.hades(this, matrix, states);
+        }
+        lanes::run(self, self.first.len(), states);
+    }
+
+    fn full_rounds<W: Word<F>>(&self, x: &mut [W], constants: &[F]) {
+        for constants in constants.chunks_exact(x.len()) {
+            x.iter_mut().for_each(|word| *word = word.pow(F::ALPHA));
+            self.matrix.apply(x);
+            x.iter_mut().zip(constants).for_each(|(word, &constant)| *word += constant);
+        }
+    }
+}
+
+impl<F: Field> Rounds<F> for Hades<F> {
+    fn run<W: Word<F>>(&self, x: &mut [W]) {
+        if self.starts_with_matrix {
+            self.matrix.apply(x);
+        }
+        x.iter_mut().zip(&self.first).for_each(|(word, &constant)| *word += constant);
+        self.full_rounds(x, &self.halves[0]);
+        self.partial.apply(x);
+        self.full_rounds(x, &self.halves[1]);
+    }
+}

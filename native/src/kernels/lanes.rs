@@ -1,0 +1,155 @@
+//! Batches for any description: a word that holds the same position of several states.
+
+use core::ops::{Add, Mul, Neg, Sub};
+use core::slice;
+
+use super::{Avx2, downcast, is_big};
+use crate::permutation::State;
+use crate::word::{Sealed, assigning_operators};
+use crate::{Bar, Field, Goldilocks, Permutation, Root, Word};
+
+/// Rounds that run on any kind of word: a description, or a faster arrangement of one.
+pub(super) trait Rounds<F: Field> {
+    fn run<W: Word<F>>(&self, state: &mut [W]);
+}
+
+/// Permutes states that lie one after the other, by the description.
+pub(crate) fn permute<P: Permutation + ?Sized>(permutation: &P, states: &mut [P::Field]) {
+    struct Description<'a, P: ?Sized>(&'a P);
+
+    impl<P: Permutation + ?Sized> Rounds<P::Field> for Description<'_, P> {
+        fn run<W: Word<P::Field>>(&self, state: &mut [W]) {
+            self.0.rounds(state);
+        }
+    }
+
+    run(&Description(permutation), permutation.width() + permutation.key_words(), states);
+}
+
+/// Runs `rounds` on groups of states while there are enough, then on the rest singly.
+pub(super) fn run<F: Field>(rounds: &impl Rounds<F>, width: usize, mut states: &mut [F]) {
+    if states.len() > width {
+        if const { !is_big::<F>() } {
+            states = in_groups::<F, Lanes<F>, _>(rounds, width, states);
+        } else if let Some(avx2) = Avx2::get() {
+            states = avx2.in_groups(rounds, width, states);
+        }
+    }
+    states.chunks_exact_mut(width).for_each(|state| rounds.run(state));
+}
+
+/// A word made of `N` elements.
+pub(super) trait Group<F: Field, const N: usize>: Word<F> {
+    fn gather(elements: [F; N]) -> Self;
+    fn scatter(&self) -> [F; N];
+
+    /// Applies a Bar to each lane by itself.
+    fn bar_by_lane(words: &mut [Self], bar: &Bar<F>) {
+        let mut rows: State<[F; N]> = words.iter().map(Self::scatter).collect();
+        for lane in 0..N {
+            let mut column: State<F> = rows.iter().map(|row| row[lane]).collect();
+            F::bar(&mut column, bar);
+            rows.iter_mut().zip(&column).for_each(|(row, &element)| row[lane] = element);
+        }
+        words.iter_mut().zip(&rows).for_each(|(word, &row)| *word = Self::gather(row));
+    }
+}
+
+/// Runs `rounds` on `N` states at a time, and returns those that are left over.
+#[inline(never)]
+pub(super) fn in_groups<'a, F: Field, G: Group<F, N>, const N: usize>(
+    rounds: &impl Rounds<F>,
+    width: usize,
+    states: &'a mut [F],
+) -> &'a mut [F] {
+    let mut groups = states.chunks_exact_mut(N * width);
+    for group in &mut groups {
+        let mut words = State::new();
+        words.extend((0..width).map(|i| G::gather(core::array::from_fn(|n| group[n * width + i]))));
+        rounds.run(&mut words);
+        for (i, word) in words.iter().enumerate() {
+            word.scatter().iter().enumerate().for_each(|(n, &value)| group[n * width + i] = value);
+        }
+    }
+    groups.into_remainder()
+}
+
+const LANES: usize = 8;
+
+/// Elements of Goldilocks, worked on in turn. Their products overlap, and their roots fill vectors.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Lanes<F>([F; LANES]);
+
+impl<F: Field> Lanes<F> {
+    #[inline(always)]
+    fn zip(mut self, other: Self, operation: impl Fn(F, F) -> F) -> Self {
+        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a = operation(*a, b));
+        self
+    }
+}
+
+impl<F: Field> Group<F, LANES> for Lanes<F> {
+    fn gather(elements: [F; LANES]) -> Self {
+        Self(elements)
+    }
+
+    fn scatter(&self) -> [F; LANES] {
+        self.0
+    }
+}
+
+impl<F: Field> Word<F> for Lanes<F> {
+    fn dot(coefficients: &[F], words: &[Self]) -> Self {
+        let limb = |element: F| element.to_limbs()[0];
+        Self(core::array::from_fn(|lane| {
+            let terms = coefficients.iter().zip(words).map(|(&c, word)| (c, word.0[lane]));
+            let sum = Goldilocks::sum_of_products(terms.map(|(a, b)| (limb(a), limb(b))));
+            *downcast(&sum).expect("only Goldilocks runs in these lanes")
+        }))
+    }
+
+    fn roots(words: &mut [Self], root: &Root<F>) {
+        // SAFETY: `Lanes` is a transparent wrapper of an array of `LANES` elements.
+        let elements =
+            unsafe { slice::from_raw_parts_mut(words.as_mut_ptr().cast(), words.len() * LANES) };
+        F::roots(elements, root);
+    }
+
+    fn bar(words: &mut [Self], bar: &Bar<F>) {
+        Self::bar_by_lane(words, bar);
+    }
+}
+
+impl<F: Field> From<F> for Lanes<F> {
+    #[inline(always)]
+    fn from(constant: F) -> Self {
+        Self([constant; LANES])
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($trait:ident $method:ident $right:ty),*) => {$(
+        impl<F: Field> $trait<$right> for Lanes<F> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, right: $right) -> Self {
+                self.zip(right.into(), $trait::$method)
+            }
+        }
+    )*};
+}
+lane_by_lane!(Add add Self, Sub sub Self, Mul mul Self, Add add F, Mul mul F);
+assigning_operators!([F: Field] Lanes<F>);
+assigning_operators!([F: Field] Lanes<F>, AddAssign, add_assign, +, F);
+
+impl<F: Field> Neg for Lanes<F> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::from(F::ZERO) - self
+    }
+}
+
+impl<F> Sealed for Lanes<F> {}

@@ -1,0 +1,280 @@
+//! Montgomery's products for a modulus p below 2²⁵⁵, with σ = 2²⁵⁶. All run in constant time.
+//!
+//! A *lazy* result is below 2p, and one [`reduce_once`] makes it canonical.
+
+use core::hint::select_unpredictable;
+use core::marker::PhantomData;
+
+use super::residue;
+use crate::Field;
+use crate::field::limbs::{self, Limbs};
+
+/// The integer products that the rest is built from. A row has five limbs: its lowest, and the rest.
+pub(super) trait Multiplier: Copy {
+    /// The row `sum + a·x`.
+    fn add_row(self, sum: Limbs, a: &Limbs, x: u64) -> (u64, Limbs);
+
+    /// The row `a·x`.
+    #[inline(always)]
+    fn row(self, a: &Limbs, x: u64) -> (u64, Limbs) {
+        self.add_row([0; 4], a, x)
+    }
+
+    /// The low and high halves of `a·b`.
+    #[inline(always)]
+    fn product(self, a: &Limbs, b: &Limbs) -> [Limbs; 2] {
+        let (t0, high) = self.row(b, a[0]);
+        let (t1, high) = self.add_row(high, b, a[1]);
+        let (t2, high) = self.add_row(high, b, a[2]);
+        let (t3, high) = self.add_row(high, b, a[3]);
+        [[t0, t1, t2, t3], high]
+    }
+
+    /// The low and high halves of `a²`.
+    #[inline(always)]
+    fn square(self, a: &Limbs) -> [Limbs; 2] {
+        self.product(a, a)
+    }
+}
+
+/// Multiplies on any processor.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Multiplier for Portable {
+    #[inline(always)]
+    fn add_row(self, sum: Limbs, a: &Limbs, x: u64) -> (u64, Limbs) {
+        let (t0, carry) = a[0].carrying_mul(x, sum[0]);
+        let (t1, carry) = a[1].carrying_mul_add(x, sum[1], carry);
+        let (t2, carry) = a[2].carrying_mul_add(x, sum[2], carry);
+        let (t3, t4) = a[3].carrying_mul_add(x, sum[3], carry);
+        (t0, [t1, t2, t3, t4])
+    }
+}
+
+/// Evaluates `$body` with the best multiplier that may run.
+macro_rules! with_multiplier {
+    ($multiplier:ident => $body:expr) => {
+        match $crate::kernels::Adx::get() {
+            Some($multiplier) => $body,
+            None => $crate::kernels::montgomery::portably(move |$multiplier| $body),
+        }
+    };
+}
+pub(super) use with_multiplier;
+
+/// Keeps the portable code out of the way where ADX is the rule.
+#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+pub(super) fn portably<T>(body: impl FnOnce(Portable) -> T) -> T {
+    body(Portable)
+}
+
+/// The constants that follow from a field's modulus.
+pub(crate) struct Modulus<F>(PhantomData<F>);
+
+impl<F: Field> Modulus<F> {
+    /// 2p.
+    pub(super) const TWICE: Limbs = limbs::add(&F::MODULUS, &F::MODULUS).0;
+    /// σ² mod p.
+    pub(super) const SIGMA_SQUARED: Limbs = Self::power_of_two(512);
+    /// −p⁻¹ mod 2⁶⁴. Each step of Newton's iteration doubles the number of correct bits.
+    pub(super) const MINUS_INVERSE: u64 = {
+        let (mut inverse, mut correct_bits) = (1u64, 1);
+        while correct_bits < 64 {
+            inverse = inverse.wrapping_mul(2u64.wrapping_sub(F::MODULUS[0].wrapping_mul(inverse)));
+            correct_bits *= 2;
+        }
+        inverse.wrapping_neg()
+    };
+    /// 2⁻⁶⁴ mod p.
+    const LIMB_INVERSE: Limbs = {
+        let mut low = F::MODULUS;
+        let top = limbs::mul_add_small(&mut low, Self::MINUS_INVERSE, 1);
+        [low[1], low[2], low[3], top]
+    };
+    /// How many times p fits in σ.
+    const HEADROOM: usize = (u64::MAX / (F::MODULUS[3] + 1)) as usize;
+
+    /// 2^`exponent` mod p.
+    pub(crate) const fn power_of_two(mut exponent: u32) -> Limbs {
+        let mut value = [1, 0, 0, 0];
+        while exponent > 0 {
+            value = limbs::add(&value, &value).0;
+            if let (reduced, false) = limbs::sub(&value, &F::MODULUS) {
+                value = reduced;
+            }
+            exponent -= 1;
+        }
+        value
+    }
+}
+
+/// `a + b` mod σ and the carry, as one chain of carries. The compiler splits that of `limbs::add`.
+#[inline(always)]
+fn carrying_add(a: &Limbs, b: &Limbs, mut carry: bool) -> (Limbs, bool) {
+    let mut sum = [0; 4];
+    for i in 0..4 {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                carry = core::arch::x86_64::_addcarry_u64(carry.into(), a[i], b[i], &mut sum[i]) != 0;
+            }
+            _ => { (sum[i], carry) = a[i].carrying_add(b[i], carry); }
+        }
+    }
+    (sum, carry)
+}
+
+/// `a − b` mod σ and the borrow.
+#[inline(always)]
+fn borrowing_sub(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+    let (mut rest, mut borrow) = ([0; 4], false);
+    for i in 0..4 {
+        cfg_select! {
+            target_arch = "x86_64" => {
+                borrow = core::arch::x86_64::_subborrow_u64(borrow.into(), a[i], b[i], &mut rest[i]) != 0;
+            }
+            _ => { (rest[i], borrow) = a[i].borrowing_sub(b[i], borrow); }
+        }
+    }
+    (rest, borrow)
+}
+
+#[inline(always)]
+fn select(condition: bool, a: &Limbs, b: &Limbs) -> Limbs {
+    let pick = |i: usize| select_unpredictable(condition, a[i], b[i]);
+    [pick(0), pick(1), pick(2), pick(3)]
+}
+
+pub(super) fn is_below(a: &Limbs, bound: &Limbs) -> bool {
+    borrowing_sub(a, bound).1
+}
+
+/// `a + b`, which must be below σ.
+#[inline(always)]
+pub(super) fn sum(a: &Limbs, b: &Limbs) -> Limbs {
+    let (sum, carry) = carrying_add(a, b, false);
+    debug_assert!(!carry, "a lazy sum passed 256 bits");
+    sum
+}
+
+/// `a − bound`, or `a` if that is negative.
+#[inline(always)]
+pub(super) fn subtract_if_above(a: &Limbs, bound: &Limbs) -> Limbs {
+    let (rest, borrow) = borrowing_sub(a, bound);
+    select(borrow, a, &rest)
+}
+
+/// Brings a value below 2p into [0, p).
+#[inline(always)]
+pub(super) fn reduce_once<F: Field>(a: &Limbs) -> Limbs {
+    debug_assert!(is_below(a, &Modulus::<F>::TWICE));
+    subtract_if_above(a, &F::MODULUS)
+}
+
+/// A value congruent to `low`/σ, below p + 2¹⁹².
+#[inline(always)]
+pub(super) fn divide<F: Field>(multiplier: impl Multiplier, low: Limbs) -> Limbs {
+    // Two limbs leave by a product with 2⁻⁶⁴, which waits for no quotient. That gives under 2⁶⁴·p.
+    let fold = |rest, limb| multiplier.add_row(rest, &Modulus::<F>::LIMB_INVERSE, limb);
+    let (limb, rest) = fold([low[1], low[2], low[3], 0], low[0]);
+    let (limb, [t1, t2, t3, top]) = fold(rest, limb);
+    // Two of Montgomery's steps take that below 2p, then below p + p/2⁶⁴.
+    let step = |value: Limbs| {
+        let quotient = value[0].wrapping_mul(Modulus::<F>::MINUS_INVERSE);
+        multiplier.add_row(value, &F::MODULUS, quotient).1
+    };
+    let mut value = step([limb, t1, t2, t3]);
+    value[3] += top;
+    step(value)
+}
+
+/// A value congruent to the 512-bit integer over σ, below its high half + p + 2¹⁹².
+#[inline(always)]
+fn divide_wide<F: Field>(multiplier: impl Multiplier, [low, high]: [Limbs; 2]) -> Limbs {
+    sum(&divide::<F>(multiplier, low), &high)
+}
+
+/// `a + b` mod p, for canonical values.
+#[inline(always)]
+pub(crate) fn add<F: Field>(a: &Limbs, b: &Limbs) -> Limbs {
+    reduce_once::<F>(&sum(a, b))
+}
+
+/// `a − b` mod p, for canonical values.
+#[inline(always)]
+pub(crate) fn sub<F: Field>(a: &Limbs, b: &Limbs) -> Limbs {
+    let (difference, borrow) = borrowing_sub(a, b);
+    carrying_add(&difference, &select(borrow, &F::MODULUS, &[0; 4]), false).0
+}
+
+/// `a·b`/σ mod p, for a lazy `a` and a canonical `b`.
+#[inline(always)]
+pub(super) fn mul_with<F: Field>(multiplier: impl Multiplier, a: &Limbs, b: &Limbs) -> Limbs {
+    reduce_once::<F>(&divide_wide::<F>(multiplier, multiplier.product(a, b)))
+}
+
+/// `a·b`/σ mod p, for canonical values.
+#[inline]
+pub(crate) fn mul<F: Field>(a: Limbs, b: Limbs) -> Limbs {
+    with_multiplier!(multiplier => mul_with::<F>(multiplier, &a, &b))
+}
+
+/// `a²`/σ mod p, for a canonical value.
+#[inline]
+pub(crate) fn square<F: Field>(a: Limbs) -> Limbs {
+    with_multiplier!(multiplier => {
+        reduce_once::<F>(&divide_wide::<F>(multiplier, multiplier.square(&a)))
+    })
+}
+
+/// `a⁵`/σ⁴ mod p, for a canonical value. The squares need no subtraction: even for BLS12-381,
+/// where p is 0.453·σ, they stay below 1.46p and 1.96p.
+#[inline]
+pub(crate) fn fifth_power<F: Field>(a: Limbs) -> Limbs {
+    with_multiplier!(multiplier => {
+        let square = divide_wide::<F>(multiplier, multiplier.square(&a));
+        let fourth = divide_wide::<F>(multiplier, multiplier.square(&square));
+        debug_assert!(is_below(&fourth, &Modulus::<F>::TWICE));
+        mul_with::<F>(multiplier, &fourth, &a)
+    })
+}
+
+/// `a`/σ mod p: the integer that the residue `a` stands for.
+#[inline]
+pub(crate) fn to_integer<F: Field>(a: Limbs) -> Limbs {
+    with_multiplier!(multiplier => reduce_once::<F>(&divide::<F>(multiplier, a)))
+}
+
+/// `integer`·σ mod p, for any integer. The product's high half is below σ² mod p, so it is lazy.
+#[inline]
+pub(crate) fn from_integer<F: Field>(integer: Limbs) -> Limbs {
+    const { assert!(Modulus::<F>::SIGMA_SQUARED[3] + 2 < F::MODULUS[3]) };
+    mul::<F>(integer, Modulus::<F>::SIGMA_SQUARED)
+}
+
+/// `Σ aᵢ·bᵢ`/σ mod p on the residues of the elements, with one division for the whole sum.
+#[inline]
+pub(crate) fn dot<F: Field>(a: &[F], b: &[F]) -> Limbs {
+    with_multiplier!(multiplier => {
+        let (mut low, mut high) = ([0; 4], [0; 4]);
+        // A term adds p²/σ to the high half, so it stays lazy for as many terms as p fits in σ.
+        let mut room = 2 * Modulus::<F>::HEADROOM;
+        for (a, b) in a.iter().zip(b) {
+            if room == 0 {
+                (high, room) = (reduce_once::<F>(&high), Modulus::<F>::HEADROOM);
+            }
+            let product = multiplier.product(residue(b), residue(a));
+            let carry;
+            (low, carry) = carrying_add(&low, &product[0], false);
+            (high, _) = carrying_add(&high, &product[1], carry);
+            room -= 1;
+        }
+        if a.len() >= Modulus::<F>::HEADROOM {
+            // Both summands may be close to p, and the quotient a little above it.
+            let quotient = reduce_once::<F>(&divide::<F>(multiplier, low));
+            return add::<F>(&quotient, &reduce_once::<F>(&high));
+        }
+        reduce_once::<F>(&divide_wide::<F>(multiplier, [low, high]))
+    })
+}

@@ -1,0 +1,110 @@
+//! Skyscraper at width 2, on plain integers: there a round's x²/σ is one Montgomery squaring.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use super::montgomery::{
+    Modulus, Multiplier, divide, is_below, mul_with, reduce_once, subtract_if_above, sum,
+    with_multiplier,
+};
+use super::{Avx2, bars, residues_mut};
+use crate::Field;
+use crate::field::limbs::{self, Limbs};
+
+/// One round.
+#[derive(Clone, Debug)]
+pub(super) struct Round {
+    pub(super) is_bar: bool,
+    /// The integer value of its constant.
+    constant: Limbs,
+    /// 32 times that mod p, in digits of 29 bits, for the vector kernel.
+    pub(super) scaled_constant: [u64; 9],
+}
+
+/// The rounds of a Skyscraper of width 2.
+#[derive(Clone, Debug)]
+pub(crate) struct Skyscraper<F> {
+    rounds: Vec<Round>,
+    field: PhantomData<F>,
+}
+
+impl<F: Field> Skyscraper<F> {
+    /// Whether 4p fits in 256 bits, as for BN254 alone.
+    const IS_ROOMY: bool = F::BITS <= 254;
+    /// The multiple of p that a round subtracts.
+    const STEP: Limbs = if Self::IS_ROOMY { Modulus::<F>::TWICE } else { F::MODULUS };
+    /// Both branches stay below this: 2p where there is room, and otherwise p + 2¹⁹².
+    const BOUND: Limbs = limbs::add(&Self::STEP, &[0, 0, 0, !Self::IS_ROOMY as u64]).0;
+
+    pub(crate) fn new(constants: &[F], is_bar: impl Fn(usize) -> bool) -> Self {
+        let round = |(index, constant): (usize, &F)| {
+            let scaled = constant.times(32).to_limbs();
+            Round {
+                is_bar: is_bar(index),
+                constant: constant.to_limbs(),
+                scaled_constant: core::array::from_fn(|i| limbs::field(&scaled, 29 * i as u32, 29)),
+            }
+        };
+        Self { rounds: constants.iter().enumerate().map(round).collect(), field: PhantomData }
+    }
+
+    pub(crate) fn permute(&self, states: &mut [F]) {
+        let mut states = residues_mut(states).as_chunks_mut().0;
+        if states.len() >= 4
+            && let Some(avx2) = Avx2::get()
+        {
+            let groups;
+            (groups, states) = states.as_chunks_mut();
+            avx2.skyscraper::<F>(&self.rounds, groups);
+        }
+        with_multiplier!(multiplier => {
+            let (pairs, rest) = states.as_chunks_mut::<2>();
+            pairs.iter_mut().for_each(|pair| self.interleave(multiplier, pair));
+            rest.as_chunks_mut::<1>().0.iter_mut().for_each(|one| self.interleave(multiplier, one));
+        })
+    }
+
+    /// Takes `N` states through each round in turn, so that one's products fill the others' waits.
+    #[inline(always)]
+    fn interleave<const N: usize>(
+        &self,
+        multiplier: impl Multiplier,
+        states: &mut [[Limbs; 2]; N],
+    ) {
+        let mut x = *states;
+        for [left, right] in &mut x {
+            *left = divide::<F>(multiplier, *left);
+            *right = divide::<F>(multiplier, *right);
+        }
+        for round in &self.rounds {
+            for [left, right] in &mut x {
+                (*left, *right) = (Self::round(multiplier, round, left, right), *left);
+            }
+        }
+        for (state, [left, right]) in states.iter_mut().zip(&x) {
+            state[1] = mul_with::<F>(multiplier, right, &Modulus::<F>::SIGMA_SQUARED);
+            state[0] = mul_with::<F>(multiplier, left, &Modulus::<F>::SIGMA_SQUARED);
+        }
+    }
+
+    /// The new left branch.
+    #[inline(always)]
+    fn round(multiplier: impl Multiplier, round: &Round, left: &Limbs, right: &Limbs) -> Limbs {
+        debug_assert!(is_below(left, &Self::BOUND) && is_below(right, &Self::BOUND));
+        let add = |a: &Limbs, b: &Limbs| subtract_if_above(&sum(a, b), &Self::STEP);
+        if round.is_bar {
+            let [x0, x1, x2, x3] = reduce_once::<F>(left);
+            let bar = [bars::chi(x2), bars::chi(x3), bars::chi(x0), bars::chi(x1)];
+            // Any 256-bit integer is below four steps.
+            let bar = subtract_if_above(&bar, &const { limbs::add(&Self::STEP, &Self::STEP).0 });
+            return add(&add(right, &round.constant), &subtract_if_above(&bar, &Self::STEP));
+        }
+        let [low, high] = multiplier.square(left);
+        // The division is the longest chain, and the other sums are done while it runs.
+        let quotient = divide::<F>(multiplier, low);
+        let rest = add(right, &round.constant);
+        // With room, rest < 2p and high < 0.76p. Without, the two are brought below p.
+        let rest = if Self::IS_ROOMY { sum(&rest, &high) } else { add(&rest, &high) };
+        add(&rest, &quotient)
+    }
+}

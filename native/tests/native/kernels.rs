@@ -1,0 +1,311 @@
+//! The kernels against big integers and against the descriptions, on values with extreme limbs.
+
+use std::sync::{Mutex, PoisonError};
+
+use hashloom_native::instances::{self, POSEIDON_BN254_T3, SKYSCRAPER2_BN254_T2};
+use hashloom_native::internal::{Extensions, Op, limbs};
+use hashloom_native::primitives::{Monolith, Poseidon, Poseidon2, Rpo, Skyscraper, Tip5};
+use hashloom_native::{
+    Bar, Bls12_381, Bn254, Error, Field, Goldilocks, Instance, MAX_WIDTH, Pallas, Permutation,
+    Root, Vesta, Word, with_instance,
+};
+use num_bigint::BigUint;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+/// Kernels take 8, 4, 2 or 1 states at a time, and these leave every kind of remainder.
+pub(crate) const BATCH_SIZES: [usize; 5] = [0, 1, 3, 6, 13];
+
+/// Runs `test` on the portable path and with each set of extensions that the processor has.
+pub(crate) fn on_each_kernel(test: impl Fn()) {
+    // The switch holds for the whole process, so the tests that set it take turns.
+    static SWITCH: Mutex<()> = Mutex::new(());
+    let _turn = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
+    for (adx, avx2) in [(false, false), (true, false), (false, true), (true, true)] {
+        let wanted = Extensions { adx, avx2 };
+        wanted.allow();
+        if Extensions::active() == wanted {
+            println!("with {wanted:?}");
+            test();
+        } else {
+            assert_ne!(wanted, Extensions::NONE, "the portable path cannot be forced");
+        }
+    }
+}
+
+macro_rules! on_each_field {
+    ($check:ident) => {
+        on_each_kernel(|| {
+            $check::<Bn254>();
+            $check::<Bls12_381>();
+            $check::<Pallas>();
+            $check::<Vesta>();
+            $check::<Goldilocks>();
+        })
+    };
+}
+
+fn big(limbs: [u64; 4]) -> BigUint {
+    BigUint::from_bytes_le(&limbs::to_le_bytes(&limbs))
+}
+
+fn element<F: Field>(integer: BigUint) -> F {
+    (integer % big(F::MODULUS)).to_string().parse().unwrap()
+}
+
+/// Seeded elements whose limbs are often extreme: as integers, or in either Montgomery form.
+fn extremes<F: Field>(count: usize) -> Vec<F> {
+    let mut rng = StdRng::seed_from_u64(count as u64);
+    let scales = [0, 256, 261].map(|bits| F::from(2).pow(bits).invert().unwrap());
+    let mut draw = || {
+        let limbs = F::MODULUS.map(|p| {
+            let choices = [0, 1, u64::MAX, u32::MAX.into(), !0 << 32, p, p, p.wrapping_sub(1)];
+            let limb = choices.get(rng.random_range(0..10)).copied();
+            if p == 0 && F::BITS == 64 { 0 } else { limb.unwrap_or_else(|| rng.random()) }
+        });
+        let value = element::<F>(big(limbs));
+        let value = if rng.random_ratio(1, 4) { -value } else { value };
+        if F::BITS == 64 { value } else { value * scales[rng.random_range(0..3)] }
+    };
+    (0..count).map(|_| draw()).collect()
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_dispatcher_finds_what_the_processor_has() {
+    let has = Extensions {
+        adx: is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2"),
+        avx2: is_x86_feature_detected!("avx2"),
+    };
+    let last = std::cell::Cell::new(Extensions::NONE);
+    on_each_kernel(|| last.set(Extensions::active()));
+    assert_eq!(last.get(), has);
+}
+
+#[test]
+fn arithmetic_agrees_with_big_integers() {
+    fn check<F: Field>() {
+        let (elements, p) = (extremes::<F>(2000), big(F::MODULUS));
+        let value = |x: F| big(x.to_limbs());
+        for pair in elements.windows(2) {
+            let (a, b, x, y) = (pair[0], pair[1], value(pair[0]), value(pair[1]));
+            assert_eq!(F::from_limbs(a.to_limbs()), Ok(a));
+            assert_eq!(value(a + b), (&x + &y) % &p);
+            assert_eq!(value(a - b), (&x + &p - &y) % &p);
+            assert_eq!(value(a * b), &x * &y % &p);
+            assert_eq!(value(a.square()), &x * &x % &p);
+            assert_eq!(value(a.pow(F::ALPHA)), x.pow(F::ALPHA as u32) % &p);
+        }
+        let largest = [-F::from(2).pow(256).invert().unwrap(), -F::ONE].map(|x| [x; 80]);
+        for length in 0..80 {
+            let drawn = (&elements[length..][..length], &elements[20 * length..][..length]);
+            for (a, b) in largest.iter().map(|x| (&x[..length], &x[..length])).chain([drawn]) {
+                let sum: BigUint = a.iter().zip(b).map(|(&a, &b)| value(a) * value(b)).sum();
+                assert_eq!(F::dot(a, b), element(sum), "{length} terms on {}", F::NAME);
+            }
+        }
+    }
+    on_each_field!(check);
+}
+
+#[test]
+fn roots_undo_powers() {
+    fn check<F: Field>() {
+        for root in [F::ALPHA, 23, 257].into_iter().filter_map(|d| Root::<F>::new(d).ok()) {
+            for length in [0, 1, 2, 7, 8, 12, 23] {
+                let words = extremes::<F>(length);
+                let mut roots: Vec<F> = words.iter().map(|x| x.pow(root.degree())).collect();
+                F::roots(&mut roots, &root);
+                assert_eq!(roots, words);
+            }
+        }
+    }
+    on_each_field!(check);
+}
+
+/// Compares a Bar with its definition, digit by digit on big integers.
+fn check_bar<F: Field>(bar: &Bar<F>) {
+    let shape = bar.shape();
+    let every_byte = (0..=255).map(|byte| element(BigUint::from_bytes_le(&[byte; 7])));
+    let elements: Vec<F> = extremes(300).into_iter().chain(every_byte).collect();
+    for words in (1..=3).flat_map(|length| elements.chunks(length)) {
+        let mut digits = Vec::new();
+        for word in words.iter().rev() {
+            let mut rest = big(word.to_limbs());
+            for &radix in shape.radices.iter().rev() {
+                digits.push(shape.map.apply((&rest % radix).try_into().unwrap()));
+                rest /= radix;
+            }
+        }
+        digits.reverse();
+        digits.rotate_left(shape.rotation);
+        let join = |digits: &[u16]| {
+            let places = digits.iter().zip(shape.radices);
+            element(places.fold(BigUint::ZERO, |sum, (&digit, &radix)| sum * radix + digit))
+        };
+        let expected: Vec<F> = digits.chunks(shape.radices.len()).map(join).collect();
+        let mut found = words.to_vec();
+        F::bar(&mut found, bar);
+        assert_eq!(found, expected, "{:?} on {words:?}", shape.map);
+    }
+}
+
+#[test]
+fn bars_agree_with_their_definition() {
+    fn check<F: Field>() {
+        [Bar::<F>::CHI, Bar::ROTATED_CHI, Bar::CUBE].iter().for_each(check_bar);
+    }
+    fn check_own<F: Field>(instance: &Instance<F>) {
+        let bar = |op| if let Op::Bar(_, bar) = op { Some(bar) } else { None };
+        check_bar(&instance.trace(None).ops.into_iter().find_map(bar).unwrap());
+    }
+    on_each_field!(check);
+    check_own(&instances::REINFORCED_CONCRETE_BN254_T3);
+    check_own(&instances::REINFORCED_CONCRETE_BLS12_381_T3);
+}
+
+/// Permutes `count` states in a batch and singly, and compares both with the description.
+fn check_against_description<F: Field>(instance: &Instance<F>, count: usize) {
+    let (name, width) = (instance.name(), instance.width());
+    let mut states = extremes::<F>(count * width);
+    let mut batch = states.clone();
+    instance.permute_batch(&mut batch).unwrap();
+    for (state, batched) in states.chunks_mut(width).zip(batch.chunks(width)) {
+        let mut described = [state, &vec![F::ZERO; instance.key_words()][..]].concat();
+        instance.permute_by_description(&mut described);
+        assert_eq!(batched, &described[..width], "{name}: batch on {state:?}");
+        instance.permute(state).unwrap();
+        assert_eq!(state, batched, "{name}: single");
+    }
+}
+
+#[test]
+fn named_instances_agree_with_their_descriptions() {
+    on_each_kernel(|| {
+        for entry in instances::all() {
+            let is_quick = entry.name.contains("skyscraper") || entry.name.contains("goldilocks");
+            let count = if is_quick { 203 } else { 11 };
+            with_instance!(entry.instance, instance => check_against_description(instance, count));
+        }
+    });
+}
+
+#[test]
+fn other_parameters_agree_with_their_descriptions() {
+    fn check<P: Permutation>(permutation: Result<P, Error>) {
+        let instance = Instance::new(std::any::type_name::<P>(), permutation.unwrap()).unwrap();
+        on_each_kernel(|| check_against_description(&instance, 27));
+    }
+    // Many rounds let lazy values grow, if anything does.
+    for rounds in [12, 14, 16, 20, 22, 1022] {
+        check(Skyscraper::<Bn254>::new(2, rounds));
+        check(Skyscraper::<Bls12_381>::new(2, rounds));
+        check(Skyscraper::<Pallas>::new(2, rounds));
+    }
+    // The recurrence needs as many partial rounds as words, and forgets its history in long runs.
+    for partial_rounds in [0, 2, 3, 4, 7, 8, 9, 200] {
+        check(Poseidon::<Bls12_381>::new(3, 2, partial_rounds));
+        check(Poseidon::<Goldilocks>::new(8, 4, partial_rounds));
+        check(Poseidon2::<Goldilocks>::new(8, 2, partial_rounds));
+    }
+    check(Poseidon::<Goldilocks>::new(MAX_WIDTH, 2, 90));
+    check(Poseidon2::<Goldilocks>::new(4, 8, 22));
+    // With one round, the extreme values are the ones that the S-boxes see.
+    check(Monolith::new(8, 1));
+    check(Rpo::new(1));
+    check(Tip5::new(12, 1));
+    check(Tip5::new(16, 1));
+}
+
+/// Every operation of a word, each applied straight to the inputs.
+struct EveryOperation<F>(Vec<F>, Root<F>);
+
+impl<F: Field> Permutation for EveryOperation<F> {
+    type Field = F;
+
+    fn width(&self) -> usize {
+        20
+    }
+
+    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
+        let (a, b, c) = (x[0], x[1], self.0[0]);
+        let (dot, sum) = (W::dot(&self.0, x), W::sum(x));
+        x[..8].copy_from_slice(&[a + b, a - b, a * b, -a, a + c, a * c, c.into(), a.square()]);
+        x[8..14].copy_from_slice(&[dot, sum, a.times(0), a.times(64), a.times(u32::MAX), a.pow(3)]);
+        W::roots(&mut x[14..17], &self.1);
+        W::bar(&mut x[17..], &Bar::ROTATED_CHI);
+    }
+}
+
+#[test]
+fn lanes_agree_with_elements() {
+    fn check<F: Field>() {
+        let largest = vec![-F::from(2).pow(256).invert().unwrap(); 20];
+        for constants in [extremes(20), largest] {
+            let description = EveryOperation(constants, Root::<F>::new(F::ALPHA).unwrap());
+            check_against_description(&Instance::new(F::NAME, description).unwrap(), 99);
+        }
+    }
+    on_each_field!(check);
+}
+
+#[test]
+fn batches_compress_as_single_calls_do() {
+    fn check<F: Field>(instance: &Instance<F>, counts: &[usize]) {
+        for arity in 2..=4 {
+            let Ok(compression) = instance.compression(arity) else { continue };
+            let words = compression.node_words();
+            for count in counts {
+                let nodes = extremes::<F>(count * arity * words);
+                let mut parents = vec![F::ZERO; count * words];
+                instance.compress_batch(arity, &nodes, &mut parents).unwrap();
+                for (nodes, parent) in nodes.chunks(arity * words).zip(parents.chunks(words)) {
+                    let expected = instance.compress_n(arity, nodes).unwrap();
+                    assert_eq!(*parent, *expected, "{} at arity {arity}", instance.name());
+                }
+            }
+        }
+    }
+    for entry in instances::all() {
+        with_instance!(entry.instance, instance => check(instance, &[0, 11]));
+    }
+    // Long enough to be split between threads.
+    check(&SKYSCRAPER2_BN254_T2, &[1001]);
+    check_against_description(&SKYSCRAPER2_BN254_T2, 1001);
+}
+
+#[test]
+fn batches_of_the_wrong_length_are_refused() {
+    let (nodes, mut parents) = ([Bn254::ONE; 6], [Bn254::ZERO; 3]);
+    let mut refusal = |arity, nodes, length| {
+        let result = POSEIDON_BN254_T3.compress_batch(arity, nodes, &mut parents[..length]);
+        result.unwrap_err()
+    };
+    assert_eq!(refusal(2, &nodes[..5], 2), Error::RaggedBatch { width: 2, found: 5 });
+    assert!(matches!(refusal(2, &nodes, 2), Error::WrongLength { expected: 3, found: 2, .. }));
+    for arity in [0, 1, 6, usize::MAX] {
+        assert!(matches!(refusal(arity, &nodes, 1), Error::Unsupported { .. }));
+    }
+    assert_eq!(parents, [Bn254::ZERO; 3]);
+    let refusal = POSEIDON_BN254_T3.permute_batch(&mut parents[..2]);
+    assert_eq!(refusal, Err(Error::RaggedBatch { width: 3, found: 2 }));
+}
+
+#[test]
+fn batches_allocate_nothing() {
+    fn check<F: Field>(instance: &Instance<F>) {
+        let (width, words) = (instance.width(), instance.compression(2).map(|c| c.node_words()));
+        let (mut states, mut parents) = (vec![F::ONE; 18 * width], vec![F::ZERO; 9 * width]);
+        let allocations = allocation_counter::measure(|| {
+            instance.permute_batch(&mut states[..9 * width]).unwrap();
+            if let Ok(words) = words {
+                let (nodes, parents) = (&states[..18 * words], &mut parents[..9 * words]);
+                instance.compress_batch(2, nodes, parents).unwrap();
+            }
+        });
+        assert_eq!(allocations.count_total, 0, "{}", instance.name());
+    }
+    for entry in instances::all() {
+        with_instance!(entry.instance, instance => check(instance));
+    }
+}
