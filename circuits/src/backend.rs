@@ -99,6 +99,21 @@ impl Backend {
         })
     }
 
+    /// Like [`open`](Self::open), but it refuses a setup that is not fit for real proofs.
+    pub(crate) fn open_for_proofs<F: HarnessField>(
+        self,
+        settings: &Settings,
+    ) -> Result<Box<dyn ProofSystem<F>>, Error> {
+        let system = self.open(settings)?;
+        match (self, &settings.srs) {
+            (Self::Halo2Kzg, None) => Err(Error::BadInput(
+                "halo2-kzg proofs need a ceremony's reference string: give --srs PATH".into(),
+            )),
+            (Self::Halo2Kzg, Some(_)) | (_, None) => Ok(system),
+            (_, Some(_)) => Err(Error::BadInput(format!("{} takes no --srs", self.name()))),
+        }
+    }
+
     /// The proof system over `F`.
     pub fn open<F: HarnessField>(
         self,

@@ -32,6 +32,26 @@ pub(crate) fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::BadInput(format!("cannot read {}: {cause}", path.display()))
 }
 
+pub(crate) fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::BadInput(format!("cannot write {}: {cause}", path.display()))
+}
+
+/// Fails now if a result could not be written to `path` later, or would replace one of `sources`.
+pub(crate) fn check_writable(path: &Path, sources: &[&Path]) -> Result<(), Error> {
+    let target = fs::canonicalize(path).ok();
+    if target.is_some() && sources.iter().any(|source| fs::canonicalize(source).ok() == target) {
+        return Err(unwritable(path, &"it is an input of this command"));
+    }
+    if target.as_ref().is_some_and(|target| !target.is_file()) {
+        return Err(unwritable(path, &"it is not a regular file"));
+    }
+    let folder =
+        target.as_deref().unwrap_or(path).parent().filter(|folder| *folder != Path::new(""));
+    tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
+        .map(drop)
+        .map_err(|error| unwritable(path, &error))
+}
+
 /// Writes `bytes` to `path`. After a failure or a crash, a file that was there is still whole.
 ///
 /// Like [`fs::write`], it follows a link to an existing file and keeps that file's permissions.

@@ -17,8 +17,6 @@ pub mod halo2;
 pub mod halo2_kzg;
 #[doc(hidden)]
 pub mod harness;
-#[allow(dead_code)]
-mod leaves;
 #[cfg(feature = "plonky2")]
 #[doc(hidden)]
 pub mod plonky2;
@@ -29,8 +27,10 @@ mod cache;
 mod catalogue;
 mod error;
 mod files;
+mod leaves;
 mod memory;
 mod native;
+mod proof_file;
 mod sample;
 mod subject;
 

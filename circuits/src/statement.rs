@@ -1,9 +1,12 @@
 //! What the harness proves, written once for every backend.
 
-use hashloom_native::internal::{self as modes, Machine};
-use hashloom_native::{Error, Field, Instance};
+use hashloom_native::internal::{self as modes, Constrain};
+use hashloom_native::{Error, Field, Instance, TreeShape};
 
-/// A function from private words to public ones.
+/// The domain in which the command line runs the sponge.
+pub(crate) const DOMAIN: &[u8] = b"";
+
+/// A function from the prover's words to public ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
     /// Each call compresses the last result with one fixed sibling. The end of the chain is public.
@@ -12,8 +15,18 @@ pub enum Statement {
     Permutations(usize),
     /// One permutation, whose input and output are both public.
     Permutation,
+    /// One permutation of a state and then a key. Its output is public.
+    KeyedPermutation,
     /// The published hash of this many words is public.
     PublishedHash(usize),
+    /// The same, with a key after those words.
+    KeyedHash(usize),
+    /// The sponge hash of this many words is public.
+    SpongeHash(usize),
+    /// The sponge hash of this many bytes, packed into words, is public.
+    BytesHash(usize),
+    /// A leaf and its path lead to a public root.
+    Membership(TreeShape),
 }
 
 impl Statement {
@@ -35,12 +48,24 @@ impl Statement {
         Ok(match *self {
             Self::Compressions(_) => 2 * instance.compression(2)?.node_words(),
             Self::Permutations(_) | Self::Permutation => instance.width(),
-            Self::PublishedHash(length) => length,
+            Self::KeyedPermutation => instance.width() + instance.key_words(),
+            Self::PublishedHash(length) | Self::SpongeHash(length) => length,
+            Self::KeyedHash(length) => length + instance.key_words(),
+            Self::BytesHash(length) => modes::packed_words::<F>(length),
+            Self::Membership(shape) => modes::membership_len(instance, shape)?,
         })
     }
 
-    /// The public words that follow from the prover's.
-    pub fn run<M: Machine>(
+    /// The number of public words.
+    pub fn public_words<F: Field>(&self, instance: &Instance<F>) -> Result<usize, Error> {
+        match self {
+            Self::Membership(shape) => Ok(instance.compression(shape.arity())?.node_words()),
+            _ => Ok(self.evaluate(instance, &vec![F::ZERO; self.inputs(instance)?])?.len()),
+        }
+    }
+
+    /// The public words that follow from the prover's, which are as many as [`inputs`](Self::inputs).
+    pub fn run<M: Constrain>(
         &self,
         machine: &mut M,
         inputs: &[M::Word],
@@ -64,7 +89,19 @@ impl Statement {
                 modes::permute(machine, &mut words, None)?;
                 words.splice(0..0, inputs.iter().cloned());
             }
+            Self::KeyedPermutation => {
+                let key = words.split_off(machine.instance().width());
+                modes::permute(machine, &mut words, Some(&key))?;
+            }
             Self::PublishedHash(_) => words = modes::hash(machine, inputs, None)?.to_vec(),
+            Self::KeyedHash(length) => {
+                words = modes::hash(machine, &inputs[..length], Some(&inputs[length..]))?.to_vec()
+            }
+            Self::SpongeHash(_) => words = modes::sponge_hash(machine, DOMAIN, inputs)?.to_vec(),
+            Self::BytesHash(length) => {
+                words = modes::sponge_hash_packed(machine, DOMAIN, inputs, length)?.to_vec()
+            }
+            Self::Membership(shape) => words = modes::membership(machine, shape, inputs)?.to_vec(),
         }
         Ok(words)
     }

@@ -4,9 +4,13 @@ mod audit;
 mod bench;
 mod compute;
 mod elements;
+mod hash;
 mod list;
+mod merkle;
 mod output;
+mod prove;
 mod selection;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +31,15 @@ enum Command {
     Permute(compute::Permute),
     /// Compress the nodes of a Merkle tree to their parent
     Compress(compute::Compress),
+    /// Hash elements, or the bytes of a file
+    Hash(hash::Hash),
+    /// Build a Merkle tree, and print its root
+    Merkle(merkle::Merkle),
+    /// Write a proof to a file, and print its public values
+    #[command(subcommand)]
+    Prove(prove::Prove),
+    /// Check a proof file, and print its public values
+    Verify(verify::Verify),
     /// Prove and verify chains of calls, and report what they cost
     Bench(bench::Bench),
     /// Check that the gadgets reject forged witnesses
@@ -39,6 +52,10 @@ pub fn main() -> ExitCode {
         Command::List(command) => command.run(),
         Command::Permute(command) => command.run(),
         Command::Compress(command) => command.run(),
+        Command::Hash(command) => command.run(),
+        Command::Merkle(command) => command.run(),
+        Command::Prove(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Audit(command) => command.run(),
     };

@@ -18,7 +18,9 @@ use halo2_proofs::plonk::{
 use halo2_proofs::poly::commitment::Params;
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255};
 pub(super) use hashloom_gadgets::halo2 as chips;
-use hashloom_gadgets::halo2::{ChipField, HashChip, HashConfig, Word, curves};
+use hashloom_gadgets::halo2::{
+    BytesChip, BytesConfig, ChipField, HashChip, HashConfig, Word, curves,
+};
 use hashloom_native::Field;
 
 use super::plonkish::job::{Config, Job};
@@ -68,8 +70,12 @@ impl<F: Scalar> Circuit<F> for Job<F> {
     }
 }
 
-pub(super) fn chip_maker<F: Scalar>(config: HashConfig<F>) -> impl Fn() -> HashChip<F> {
-    move || HashChip::construct(config.clone())
+/// A maker of fresh hash chips, and the chip for bytes.
+pub(super) fn construct<F: Scalar>(
+    hash: HashConfig<F>,
+    bytes: Option<BytesConfig<F>>,
+) -> (impl Fn() -> HashChip<F>, Option<BytesChip<F>>) {
+    (move || HashChip::construct(hash.clone()), bytes.map(BytesChip::construct))
 }
 
 pub(super) fn constrain_instance<F: Scalar>(

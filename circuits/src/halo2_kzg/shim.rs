@@ -21,7 +21,9 @@ use halo2_axiom::transcript::{
     Blake2bRead, Blake2bWrite, Challenge255, TranscriptReadBuffer, TranscriptWriterBuffer,
 };
 pub(super) use hashloom_gadgets::halo2_kzg as chips;
-use hashloom_gadgets::halo2_kzg::{ChipField, Cursor, HashChip, HashConfig, Word};
+use hashloom_gadgets::halo2_kzg::{
+    BytesChip, BytesConfig, ChipField, Cursor, HashChip, HashConfig, Word,
+};
 use rand_core_06::OsRng;
 
 use super::plonkish::job::{Config, Job};
@@ -68,9 +70,14 @@ impl<F: Scalar> Circuit<F> for Job<F> {
     }
 }
 
-pub(super) fn chip_maker<F: Scalar>(config: HashConfig<F>) -> impl Fn() -> HashChip<F> {
+/// A maker of fresh hash chips, and the chip for bytes.
+pub(super) fn construct<F: Scalar>(
+    hash: HashConfig<F>,
+    bytes: Option<BytesConfig<F>>,
+) -> (impl Fn() -> HashChip<F>, Option<BytesChip<F>>) {
     let cursor = Cursor::new();
-    move || HashChip::construct(config.clone(), &cursor)
+    let bytes = bytes.map(|bytes| BytesChip::construct(bytes, &cursor));
+    (move || HashChip::construct(hash.clone(), &cursor), bytes)
 }
 
 pub(super) fn constrain_instance<F: Scalar>(

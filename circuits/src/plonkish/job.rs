@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use hashloom_gadgets::cheat::{Cheat, Omission};
 use hashloom_native::Instance;
 
-use super::shim::chips::{Columns, HashChip, HashConfig, Layout};
+use super::shim::chips::{BytesChip, BytesConfig, Columns, HashChip, HashConfig, Layout};
 use super::shim::plonk::{self, Column, ConstraintSystem};
 use super::shim::{self, Layouter, Scalar, Value};
 use crate::statement::Statement;
@@ -24,6 +24,8 @@ pub(crate) struct Chip<F: Scalar> {
     pub(crate) instance: Instance<F::Native>,
     pub(crate) layout: Layout,
     pub(crate) large_table: bool,
+    /// Whether there is a chip for ranges of bytes too.
+    pub(crate) checks_bytes: bool,
     pub(crate) omission: Option<Omission>,
 }
 
@@ -71,7 +73,7 @@ pub(crate) struct Job<F: Scalar> {
     seen: Arc<Mutex<Vec<Cheat<F::Native>>>>,
 }
 
-pub(crate) type Config<F> = (HashConfig<F>, Column<plonk::Instance>);
+pub(crate) type Config<F> = (HashConfig<F>, Option<BytesConfig<F>>, Column<plonk::Instance>);
 
 impl<F: Scalar> Job<F> {
     pub(crate) fn public(statement: Statement, run: Run<F>) -> Self {
@@ -95,29 +97,34 @@ impl<F: Scalar> Job<F> {
 
     pub(crate) fn configure_chip(meta: &mut ConstraintSystem<F>) -> Config<F> {
         let chip = CHIP.with_borrow(|chip| chip.as_ref()?.downcast_ref::<Chip<F>>().cloned());
-        let Chip { instance, layout, large_table, omission } =
+        let Chip { instance, layout, large_table, checks_bytes, omission } =
             chip.expect("jobs run inside `Chip::scope`");
         let columns =
             &mut if large_table { Columns::new().with_16_bit_tables() } else { Columns::new() };
         let public = meta.instance_column();
         meta.enable_equality(public);
-        (HashChip::configure_for_audit(meta, columns, &instance, layout, omission), public)
+        let hash = HashChip::configure_for_audit(meta, columns, &instance, layout, omission);
+        (hash, checks_bytes.then(|| BytesChip::configure_in(meta, columns, layout)), public)
     }
 
     pub(crate) fn lay_out(
         &self,
-        (config, public): Config<F>,
+        (hash, bytes, public): Config<F>,
         mut layouter: impl Layouter<F>,
     ) -> Result<(), plonk::Error> {
-        let new_chip = shim::chip_maker(config);
+        let (new_chip, bytes) = shim::construct(hash, bytes);
         let (mut seen, mut public_rows) = (Vec::new(), 0..);
         for run in &self.runs {
             let chip = new_chip();
             chip.cheat().replace(run.cheat.clone());
             let inputs = chip.witness(layouter.namespace(|| "inputs"), &run.inputs)?;
-            let results = self
-                .statement
-                .run(&mut chip.machine(layouter.namespace(|| "statement")), &inputs)?;
+            let results = {
+                let mut machine = chip.machine(layouter.namespace(|| "statement"));
+                if let Some(bytes) = &bytes {
+                    machine = machine.with_bytes(bytes);
+                }
+                self.statement.run(&mut machine, &inputs)?
+            };
             if self.is_public {
                 for (word, row) in results.iter().zip(&mut public_rows) {
                     shim::constrain_instance(&mut layouter, word, public, row)?;
@@ -127,6 +134,7 @@ impl<F: Scalar> Job<F> {
         }
         *self.seen.lock().expect("synthesis did not panic") = seen;
         // Last, so that the runs' regions are numbered from zero.
+        bytes.map(|bytes| bytes.load_tables(layouter.namespace(|| "tables"))).transpose()?;
         Ok(new_chip().load_tables(layouter)?)
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 pub(super) mod bench;
 pub(super) mod job;
 mod proof;
+mod trial;
 
 use std::marker::PhantomData;
 use std::path::PathBuf;
@@ -45,11 +46,16 @@ impl<F: Scalar> Halo2<F> {
         })
     }
 
+    fn chip_for(&self, instance: &Instance<F::Native>, statement: &Statement) -> Chip<F> {
+        Chip { checks_bytes: matches!(statement, Statement::BytesHash(_)), ..self.chip(instance) }
+    }
+
     fn chip(&self, instance: &Instance<F::Native>) -> Chip<F> {
         Chip {
             instance: instance.clone(),
             layout: self.layout,
             large_table: self.large_table,
+            checks_bytes: false,
             omission: None,
         }
     }
@@ -75,7 +81,7 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
         inputs: &[F::Native],
         public: &[F::Native],
     ) -> Result<Vec<u8>, Error> {
-        self.chip(instance)
+        self.chip_for(instance, statement)
             .scope(|| proof::prove::<F>(statement, inputs, public, self.srs.as_deref()))
     }
 
@@ -87,7 +93,7 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
         proof: &[u8],
     ) -> Result<bool, Error> {
         let inputs = statement.inputs(instance)?;
-        self.chip(instance)
+        self.chip_for(instance, statement)
             .scope(|| proof::verify::<F>(statement, inputs, public, proof, self.srs.as_deref()))
     }
 }

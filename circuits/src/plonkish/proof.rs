@@ -15,6 +15,8 @@ use crate::{Error, memory};
 
 /// The largest k. The prover's domain is 8 times larger, and BN254 has none beyond 2²⁸.
 const MAX_K: u32 = 24;
+/// The largest k of a proof file. Its verifier has to make parameters and a key of that size.
+const MAX_STATEMENT_K: u32 = 17;
 
 /// The columns and the degree of a circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,11 @@ pub(crate) fn check_size(shape: &Shape, k: u32) -> Result<(), Error> {
 
 fn parameters<F: Scalar>(job: &Job<F>, srs: Option<&Path>) -> Result<Parameters<F>, Error> {
     let k = smallest_k(job)?;
+    if k > MAX_STATEMENT_K {
+        return Err(Error::BadInput(format!(
+            "the statement needs 2^{k} rows, and the limit for proof files is 2^{MAX_STATEMENT_K}; a wider layout needs fewer"
+        )));
+    }
     check_size(&Shape::of::<F, Job<F>>(), k)?;
     Parameters::get(k, srs)
 }

@@ -62,6 +62,7 @@ impl<F: ChipField> Regions<F> {
             let values: Vec<_> = values.into_iter().map(F::to_native).collect();
             #[cfg(feature = "audit")]
             return self.cheat.borrow_mut().witness(
+                function.name,
                 &function.block,
                 &values,
                 matches!(inputs, Inputs::Free(_)),

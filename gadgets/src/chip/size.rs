@@ -12,6 +12,8 @@ pub struct Usage {
     pub advice_rows: usize,
     /// The rows up to the last cell of any kind.
     pub rows: usize,
+    /// The regions, tables included.
+    pub regions: usize,
     /// One entry for each time that a selector is switched on.
     pub selectors: Vec<Selector>,
     /// The rows at the bottom that Halo2 keeps for itself.

@@ -133,7 +133,9 @@ impl<F: Field> Assignment<F> for Usage {
         Ok(Value::unknown())
     }
 
-    fn enter_region<NR, N>(&mut self, _: N) {}
+    fn enter_region<NR, N>(&mut self, _: N) {
+        self.regions += 1;
+    }
 
     fn exit_region(&mut self) {}
 

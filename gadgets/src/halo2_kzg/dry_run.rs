@@ -68,7 +68,9 @@ impl<F: Field> Assignment<F> for Usage {
         Value::unknown()
     }
 
-    fn enter_region<NR, N>(&mut self, _: N) {}
+    fn enter_region<NR, N>(&mut self, _: N) {
+        self.regions += 1;
+    }
 
     fn annotate_column<A, AR>(&mut self, _: A, _: Column<Any>) {}
 

@@ -1,19 +1,18 @@
 //! Bars: the canonical split of a word into digits, and the way back from their images.
 //!
 //! A split takes one row for each limb, a group of digits, from the top limb down. Let W be a row's
-//! limb and P the same limb of p. The digits make an integer below p exactly if, on the first row
-//! where W ≠ P, the margin P − 1 − W is not negative. A flag e is 1 on the rows before that one and
-//! 0 from there on. One more row, above the others, holds the margin's digits.
+//! limb, P the same limb of p, and P − W its gap. The digits make an integer below p exactly if the
+//! first gap that is not zero is positive. One more row, above the others, holds the digits of that
+//! gap less one. A flag e carries the gap down from there, and is 0 once it has met it.
 //!
 //! | on each limb's row | so that |
 //! |---|---|
-//! | e·(e − e′) = 0 | the flags fall from 1, above the first row, to 0, on the last, in one step |
-//! | e·(W − P) = 0 | the limbs before that step are those of p |
-//! | d = d′ − (e′ − e)·(P − 1 − W) | the margin at the step is d above the first row, as d ends at 0 |
+//! | e·(e − e′) = 0 | the flag, positive above the first row and 0 on the last, falls in one step |
+//! | e′·(P − W − e′ + e) = 0 | the gaps before that step are 0, and the gap at it is the flag |
 //! | a = radix·a′ + W | the digits make the word, which a ends at |
 //!
-//! A prime marks the row above. Lookups hold every digit, the margin's too, below its radix. Limbs
-//! have at most 128 bits, so a negative margin cannot wrap round p into that range.
+//! A prime marks the row above. Lookups hold every digit, the gap's too, below its radix. Limbs
+//! have at most 128 bits, so a negative gap cannot wrap round p into that range.
 
 use std::ops::Range;
 
@@ -27,9 +26,8 @@ use super::table::Table;
 use crate::cheat::Omission;
 
 const FLAG: Lane = Lane::Running(0);
-const MARGIN: Lane = Lane::Running(1);
-const WORD: Lane = Lane::Running(2);
-const IMAGE: Lane = Lane::Running(3);
+const WORD: Lane = Lane::Running(1);
+const IMAGE: Lane = Lane::Running(2);
 
 /// The choices that shape a system.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,9 +50,11 @@ pub(crate) struct Split<F> {
     pub(crate) images: Vec<AtomId>,
     /// One for each limb but the last.
     pub(crate) flags: Vec<AtomId>,
-    /// P − 1 − W for each limb.
-    pub(crate) margins: Vec<Form<F>>,
-    pub(crate) margin_digits: Vec<AtomId>,
+    /// P − W for each limb.
+    pub(crate) gaps: Vec<Form<F>>,
+    /// The digits of the first gap that is not zero, less one.
+    pub(crate) margin: Vec<AtomId>,
+    pub(crate) margin_radices: Vec<u32>,
 }
 
 /// Adds a Bar on `words`, and returns its outputs.
@@ -96,22 +96,26 @@ pub(crate) fn split<F: Field>(
         part.clone().step_by(per_row).map(move |start| start..part.end.min(start + per_row))
     };
     let limbs: Vec<_> = limbs_of(0..rotation).chain(limbs_of(rotation..radices.len())).collect();
-    let margin_row = system.split_rows();
-    let first_row = margin_row + 1;
-    let (digits, images) = look_up(system, table, word, &radices, &limbs, first_row);
-    let (flags, margins, margin_digits) = Default::default();
-    let word = word.clone();
-    let mut split =
-        Split { word, radices, limbs, first_row, digits, images, flags, margins, margin_digits };
+    let first_row = system.split_rows() + 1;
+    let recipe = Recipe::Digits(word.clone(), radices.clone());
+    let (digits, images) = look_up(system, table, recipe, &radices, &limbs, first_row);
+    let (word, (flags, gaps, margin)) = (word.clone(), Default::default());
+    let mut split = Split {
+        word,
+        radices,
+        limbs,
+        first_row,
+        digits,
+        images,
+        flags,
+        gaps,
+        margin,
+        margin_radices,
+    };
 
     split.assert_digits_make_word(system);
     if options.omission != Some(Omission::Canonicity) {
-        let steps = split.flag_first_difference(system);
-        let margin = steps.iter().fold(Form::constant(F::ZERO), |sum, step| &sum + step);
-        let one_row = std::iter::once(0..per_row).collect::<Vec<_>>();
-        (split.margin_digits, _) =
-            look_up(system, table, &margin, &margin_radices, &one_row, margin_row);
-        split.assert_margin(system, join(&split.margin_digits, &margin_radices), &steps);
+        split.assert_below_modulus(system, table);
     }
     system.splits.push(split.clone());
     split
@@ -148,52 +152,45 @@ impl<F: Field> Split<F> {
         })
     }
 
-    /// Adds the flags. Returns (e′ − e)·(P − 1 − W) for each limb, of which one is the margin.
-    fn flag_first_difference(&mut self, system: &mut System<F>) -> Vec<Form<F>> {
+    fn assert_below_modulus(&mut self, system: &mut System<F>, table: usize) {
         let modulus = system::digits::<F>(F::MODULUS, &self.radices);
-        let mut previous = Form::constant(F::ONE);
-        let mut steps = Vec::new();
-        for (index, limb) in self.limbs.iter().enumerate() {
+        let gap = |limb: &Range<usize>| {
             let radices = &self.radices[limb.clone()];
             let digits_of_p = modulus[limb.clone()].iter().zip(radices);
             let limb_of_p =
                 digits_of_p.fold(F::ZERO, |sum, (&digit, &radix)| sum.times(radix) + digit);
-            let gap = &Form::constant(limb_of_p) - &join(&self.digits[limb.clone()], radices);
+            &Form::constant(limb_of_p) - &join(&self.digits[limb.clone()], radices)
+        };
+        self.gaps = self.limbs.iter().map(gap).collect();
 
+        let radices = &self.margin_radices;
+        let recipe = Recipe::Margin(self.gaps.clone(), radices.clone());
+        let one_row = 0..radices.len();
+        (self.margin, _) = look_up(system, table, recipe, radices, &[one_row], self.first_row - 1);
+
+        let mut previous = &join(&self.margin, radices) + &Form::constant(F::ONE);
+        for (limb, gap) in self.gaps.iter().enumerate() {
             let mut flag = Form::constant(F::ZERO);
-            if index + 1 < self.limbs.len() {
+            if limb + 1 < self.gaps.len() {
                 let recipe = Recipe::Flag { previous: previous.clone(), gap: gap.clone() };
-                self.flags.push(system.cell(recipe, self.spot(FLAG, index)));
-                flag = Form::atom(self.flags[index]);
-                let rise = system.product(&flag, &(&flag - &previous));
-                system.assert_zero("the flags only fall", rise);
-                let flagged_gap = system.product(&flag, &gap);
-                system.assert_zero("flagged limbs are those of p", flagged_gap);
+                self.flags.push(system.cell(recipe, self.spot(FLAG, limb)));
+                flag = Form::atom(self.flags[limb]);
+                let change = system.product(&flag, &(&flag - &previous));
+                system.assert_zero("the flag stays or falls to 0", change);
             }
-            self.margins.push(&gap - &Form::constant(F::ONE));
-            steps.push(system.product(&(&previous - &flag), &self.margins[index]));
+            let unexplained = system.product(&previous, &(gap - &(&previous - &flag)));
+            system.assert_zero("the first gap to p is the flag", unexplained);
             previous = flag;
         }
-        steps
-    }
-
-    /// Constrains `checked`, which is known to be in range, to be the sum of `steps`.
-    fn assert_margin(&self, system: &mut System<F>, checked: Form<F>, steps: &[Form<F>]) {
-        const NAME: &str = "the margin below p is in range";
-        let last = steps.len() - 1;
-        let rest = (0..last).fold(checked, |rest, limb| {
-            Form::atom(system.commit(NAME, &rest - &steps[limb], self.spot(MARGIN, limb)))
-        });
-        system.assert_zero(NAME, &rest - &steps[last]);
     }
 }
 
-/// Adds cells for the digits of `value` and for their images, one limb a row, and looks them up.
-/// Nothing here ties the digits to `value`.
+/// Adds cells for the digits that `recipe` gives and for their images, one limb a row, and looks
+/// them up. Nothing here ties the digits to a value.
 fn look_up<F: Field>(
     system: &mut System<F>,
     table: usize,
-    value: &Form<F>,
+    recipe: Recipe<F>,
     radices: &[u32],
     limbs: &[Range<usize>],
     first_row: usize,
@@ -203,7 +200,7 @@ fn look_up<F: Field>(
         let on_row = radices[limb.clone()].iter().enumerate();
         lookups.extend(on_row.map(|(lookup, &radix)| Lookup { table, lookup, row, radix }));
     }
-    let mut recipe = Some(Recipe::Digits(value.clone(), radices.to_vec()));
+    let mut recipe = Some(recipe);
     let mut digit = |&Lookup { lookup, row, .. }| {
         let spot = Spot { lane: Lane::Digit { table, lookup }, row };
         system.cell(recipe.take().unwrap_or(Recipe::NextDigit), Some(spot))

@@ -16,6 +16,8 @@ pub struct Forgery<F> {
     pub trick: Trick,
     /// What it changes.
     pub target: String,
+    /// The function whose region it is in.
+    pub function: &'static str,
     /// The region, counted from the chip's first.
     region: usize,
     overrides: Vec<(AtomId, F)>,
@@ -46,11 +48,17 @@ impl<F: Field> Cheat<F> {
 
     /// The witness of the chip's next region. Other values in inputs that are `free` would be no
     /// forgery, but another statement.
-    pub(crate) fn witness(&mut self, block: &Block<F>, inputs: &[F], free: bool) -> Vec<F> {
+    pub(crate) fn witness(
+        &mut self,
+        function: &'static str,
+        block: &Block<F>,
+        inputs: &[F],
+        free: bool,
+    ) -> Vec<F> {
         let region = self.regions;
         let mut values = block.system.witness(inputs, &[]);
         if let Some(found) = &mut self.survey {
-            Survey { block, honest: &values, region, found }.run(free);
+            Survey { block, honest: &values, function, region, found }.run(free);
         }
         match self.forgery.as_ref().filter(|forgery| forgery.region == region) {
             Some(Forgery { trick: Trick::Cell, overrides, .. }) => {
@@ -66,16 +74,18 @@ impl<F: Field> Cheat<F> {
 struct Survey<'a, F> {
     block: &'a Block<F>,
     honest: &'a [F],
+    function: &'static str,
     region: usize,
     found: &'a mut Vec<Forgery<F>>,
 }
 
 impl<F: Field> Survey<'_, F> {
     fn offer(&mut self, trick: Trick, target: String, overrides: Vec<(AtomId, F)>) {
-        let region = self.region;
+        let Self { function, region, .. } = *self;
         self.found.push(Forgery {
             trick,
-            target: format!("region {region}, {target}"),
+            target: format!("region {region} ({function}), {target}"),
+            function,
             region,
             overrides,
         });
@@ -90,7 +100,7 @@ impl<F: Field> Survey<'_, F> {
                 Recipe::Input => Trick::Input,
                 Recipe::Value(_) => Trick::Commitment,
                 Recipe::Root(..) => Trick::Root,
-                Recipe::Digits(..) | Recipe::NextDigit => Trick::Digit,
+                Recipe::Digits(..) | Recipe::Margin(..) | Recipe::NextDigit => Trick::Digit,
                 Recipe::Image(..) => Trick::Image,
                 Recipe::Flag { .. } => Trick::Flag,
             };
@@ -128,42 +138,34 @@ impl<F: Field> Survey<'_, F> {
             let wrapped: Vec<_> = split.digits.iter().copied().zip(digits).collect();
             let target = format!("split {index}, x + {k}p");
             self.offer(Trick::WrappedDigits, target.clone(), wrapped.clone());
-            if split.flags.is_empty() {
-                continue;
+            if !split.margin.is_empty() {
+                self.disguise(split, &target, &wrapped);
             }
+        }
+    }
 
-            let mut offer = |story: String, more: Vec<(AtomId, F)>| {
-                self.offer(
-                    Trick::WrappedFlags,
-                    format!("{target}, {story}"),
-                    [wrapped.clone(), more].concat(),
-                );
-            };
-            offer(
-                "a margin of zero".into(),
-                split.margin_digits.iter().map(|&cell| (cell, F::ZERO)).collect(),
-            );
-            for fall in 0..=split.flags.len() {
-                let flag = |(limb, &cell)| (cell, F::from(u32::from(limb < fall)));
-                offer(
-                    format!("flags falling at limb {fall}"),
-                    split.flags.iter().enumerate().map(flag).collect(),
-                );
-            }
-            // With every flag at z, the margin is (1 − z)·first + z·last, which some z makes zero.
-            let values =
-                self.block.system.witness(&self.honest[..self.block.system.inputs], &wrapped);
-            let [first, last] =
-                [0, split.flags.len()].map(|limb| split.margins[limb].evaluate(&values));
-            if let Some(inverse) = (first - last).invert() {
-                let flags = split.flags.iter().map(|&cell| (cell, first * inverse));
-                let overrides = wrapped.iter().copied().chain(flags).collect();
-                self.offer(
-                    Trick::WrappedFlags,
-                    format!("{target}, flags that are no bits"),
-                    overrides,
-                );
-            }
+    /// Flags and margins that try to pass `wrapped` digits off as canonical.
+    fn disguise(&mut self, split: &Split<F>, target: &str, wrapped: &[(AtomId, F)]) {
+        let system = &self.block.system;
+        let values = system.witness(&self.honest[..system.inputs], wrapped);
+        let gaps: Vec<F> = split.gaps.iter().map(|gap| gap.evaluate(&values)).collect();
+        // `flag(0)` is the flag above the first row, which the margin's digits spell.
+        let mut offer = |story: String, flag: &dyn Fn(usize) -> F| {
+            let margin = system::digits((flag(0) - F::ONE).to_limbs(), &split.margin_radices);
+            let flags = split.flags.iter().copied().zip((1..).map(flag));
+            let overrides = wrapped
+                .iter()
+                .copied()
+                .chain(split.margin.iter().copied().zip(margin))
+                .chain(flags);
+            self.offer(Trick::WrappedFlags, format!("{target}, {story}"), overrides.collect());
+        };
+        offer("a flag that never falls".into(), &|_| F::ONE);
+        offer("a flag that falls by each gap".into(), &|limb| F::sum(&gaps[limb..]));
+        for (fall, &gap) in gaps.iter().enumerate() {
+            offer(format!("a flag that falls at limb {fall}"), &|limb| {
+                if limb <= fall { gap } else { F::ZERO }
+            });
         }
     }
 }

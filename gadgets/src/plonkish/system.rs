@@ -35,6 +35,8 @@ pub(crate) enum Recipe<F> {
     Root(Form<F>, Root<F>),
     /// The top digit of the value in these radices. A `NextDigit` follows for each further one.
     Digits(Form<F>, Vec<u32>),
+    /// Like `Digits`, of the first of these values that is not zero, less one.
+    Margin(Vec<Form<F>>, Vec<u32>),
     NextDigit,
     /// The image of a digit in a table of the system.
     Image(AtomId, usize),
@@ -137,8 +139,12 @@ impl<F: Field> System<F> {
     /// The value of every atom. A cell in `overrides` takes that value, and the rest follow it.
     pub(crate) fn witness(&self, inputs: &[F], overrides: &[(AtomId, F)]) -> Vec<F> {
         let mut values: Vec<F> = Vec::with_capacity(self.atoms.len());
-        let mut next_digits = Vec::new();
+        let mut next_digits = Vec::new().into_iter();
         for (id, atom) in self.atoms.iter().enumerate() {
+            let mut split = |value: F, radices| {
+                next_digits = digits(value.to_limbs(), radices).into_iter();
+                next_digits.next().unwrap_or_default()
+            };
             let value = match atom {
                 Atom::Product(left, right) => left.evaluate(&values) * right.evaluate(&values),
                 Atom::Power(base, exponent) => base.evaluate(&values).pow(*exponent),
@@ -150,11 +156,14 @@ impl<F: Field> System<F> {
                     word[0]
                 }
                 Atom::Cell(Recipe::Digits(value, radices), _) => {
-                    next_digits = digits(value.evaluate(&values).to_limbs(), radices);
-                    next_digits.reverse();
-                    next_digits.pop().unwrap_or_default()
+                    split(value.evaluate(&values), radices)
                 }
-                Atom::Cell(Recipe::NextDigit, _) => next_digits.pop().unwrap_or_default(),
+                Atom::Cell(Recipe::Margin(gaps, radices), _) => {
+                    let first =
+                        gaps.iter().map(|gap| gap.evaluate(&values)).find(|&gap| gap != F::ZERO);
+                    split(first.unwrap_or_default() - F::ONE, radices)
+                }
+                Atom::Cell(Recipe::NextDigit, _) => next_digits.next().unwrap_or_default(),
                 Atom::Cell(Recipe::Image(digit, table), _) => {
                     self.tables[*table].image(values[*digit].to_limbs()[0] as u32).into()
                 }

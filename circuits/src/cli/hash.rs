@@ -1,0 +1,105 @@
+//! `hashloom hash`.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use hashloom_native::{ByteSponge, Digest, Field, Instance, Sponge, with_instance};
+
+use super::{compute, elements, output};
+use crate::statement::DOMAIN;
+use crate::{Error, catalogue, files};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Hash {
+    /// The instance's name
+    instance: String,
+    #[command(flatten)]
+    message: Message,
+    /// The key, for the instances that take one [default: 0]
+    #[arg(long, value_name = "K")]
+    key: Option<String>,
+}
+
+/// What to hash, and how.
+#[derive(Debug, clap::Args)]
+pub(super) struct Message {
+    /// The message, as elements [default: the empty message]
+    #[arg(value_name = "X", allow_negative_numbers = true)]
+    pub(super) words: Vec<String>,
+    /// The message, as the bytes of a file, or of standard input for -
+    #[arg(long, value_name = "PATH", conflicts_with = "words")]
+    pub(super) file: Option<PathBuf>,
+    /// How to hash [default: published, or sponge for bytes and where nothing is published]
+    #[arg(long, value_enum, ignore_case = true)]
+    mode: Option<Mode>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Mode {
+    /// The convention of the instance's origin
+    Published,
+    /// hashloom's own padded sponge
+    Sponge,
+}
+
+impl Message {
+    /// The mode that applies, with a warning if it is unsafe.
+    pub(super) fn mode<F: Field>(&self, instance: &Instance<F>) -> Result<Mode, Error> {
+        let name = instance.name();
+        match (self.mode, &self.file, instance.convention()) {
+            (Some(Mode::Published), Some(_), _) => Err(Error::BadInput(
+                "published conventions hash elements, not bytes; use --mode sponge with --file"
+                    .into(),
+            )),
+            (Some(Mode::Published), _, None) => Err(Error::BadInput(format!(
+                "{name} has no published hash convention; use --mode sponge"
+            ))),
+            (Some(Mode::Sponge), ..) | (_, Some(_), _) | (_, _, None) => Ok(Mode::Sponge),
+            (_, None, Some(convention)) => {
+                if !convention.separates_lengths() {
+                    output::warn(format_args!(
+                        "the published hash of {name} is unsafe for messages of varying length; --mode sponge is safe"
+                    ));
+                }
+                Ok(Mode::Published)
+            }
+        }
+    }
+}
+
+impl Hash {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let entry = catalogue::find(&self.instance)?;
+        output::warn_if_weak(entry);
+        with_instance!(entry.instance()?, instance => output::print_lines(&self.digest(instance)?))
+    }
+
+    fn digest<F: Field>(&self, instance: &Instance<F>) -> Result<Digest<F>, Error> {
+        let (words, key) =
+            (elements::read(&self.message.words)?, compute::key(instance, self.key.as_ref())?);
+        match (self.message.mode(instance)?, &self.message.file) {
+            (Mode::Published, _) => Ok(instance.hash_keyed(&words, &key)?),
+            _ if self.key.is_some() => Err(Error::BadInput("the sponge takes no key".into())),
+            (_, Some(path)) => {
+                let mut sponge = ByteSponge::new(instance, DOMAIN)?;
+                stream(path, |bytes| sponge.absorb(bytes))?;
+                Ok(sponge.finish().digest())
+            }
+            (_, None) => Ok(Sponge::hash(instance, DOMAIN, &words)?),
+        }
+    }
+}
+
+/// Passes a file to `consume` piece by piece, in constant memory.
+fn stream(path: &Path, mut consume: impl FnMut(&[u8])) -> Result<(), Error> {
+    let mut reader = BufReader::with_capacity(1 << 16, files::open(path)?);
+    loop {
+        let piece = reader.fill_buf().map_err(|error| files::unreadable(path, &error))?;
+        let length = piece.len();
+        if length == 0 {
+            return Ok(());
+        }
+        consume(piece);
+        reader.consume(length);
+    }
+}

@@ -1,0 +1,102 @@
+//! `hashloom merkle`.
+
+use std::path::PathBuf;
+
+use hashloom_native::{Field, Goldilocks, Instance, MerkleTree, TreeShape, with_instance};
+
+use super::{elements, output};
+use crate::leaves::read_leaves;
+use crate::{Error, catalogue, files};
+
+/// Room for about 2²⁴ leaves of 256 bits.
+const MAX_FILE_BYTES: u64 = 3 << 29;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Merkle {
+    /// The instance's name
+    instance: String,
+    #[command(flatten)]
+    tree: Tree,
+    /// After the root, print the siblings of this leaf, from the leaves up and from left to right
+    #[arg(long, value_name = "INDEX")]
+    open: Option<String>,
+}
+
+/// A tree, from its leaves.
+#[derive(Debug, clap::Args)]
+pub(super) struct Tree {
+    /// The leaves: one a line, CSV or a JSON array; - is standard input
+    #[arg(long, value_name = "PATH")]
+    pub(super) leaves: PathBuf,
+    /// The children of a node
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    arity: usize,
+    /// The levels of a sparse tree [default: as few as hold the leaves]
+    #[arg(long, value_name = "D")]
+    depth: Option<usize>,
+    /// Take the top node as the root, as Tornado Cash does, and do not bind the number of leaves
+    #[arg(long)]
+    plain: bool,
+    /// The leaf in unused positions, with commas between its words [default: zeros]
+    #[arg(long, value_name = "X")]
+    empty_leaf: Option<String>,
+}
+
+impl Tree {
+    pub(super) fn build<F: Field>(&self, instance: &Instance<F>) -> Result<MerkleTree<F>, Error> {
+        let words = instance.compression(self.arity)?.node_words();
+        let given_shape = self.depth.map(|depth| TreeShape::new(self.arity, depth)).transpose()?;
+        let empty_leaf = match &self.empty_leaf {
+            Some(_) => elements::read(self.empty_leaf.as_slice())?,
+            None => vec![F::ZERO; words],
+        };
+        let leaves = read_leaves::<F>(&files::read(&self.leaves, MAX_FILE_BYTES)?, words);
+        let leaves = leaves.map_err(|error| error.about(self.leaves.display()))?;
+        let shape = match given_shape {
+            Some(shape) => shape,
+            // More likely than not, a step before this one failed.
+            None if leaves.is_empty() => {
+                return Err(Error::BadInput(format!(
+                    "{} has no leaves; for the root of an empty tree, give --depth",
+                    self.leaves.display()
+                )));
+            }
+            None => TreeShape::fitting(self.arity, (leaves.len() / words) as u64)?,
+        };
+        let shape = if self.plain { shape.plain() } else { shape };
+        Ok(MerkleTree::with_empty_leaf(instance, shape, &empty_leaf, leaves)?)
+    }
+}
+
+/// A leaf's position, from an argument that may be `@PATH`.
+pub(super) fn index(argument: &String) -> Result<u64, Error> {
+    match elements::read::<Goldilocks>(std::slice::from_ref(argument)).as_deref() {
+        Ok(&[index]) => Ok(index.into()),
+        Err(error) if argument.starts_with('@') => Err(Error::BadInput(error.to_string())),
+        _ => Err(Error::BadInput(
+            "an index is one whole number, from 0 to the number of leaves less one".into(),
+        )),
+    }
+}
+
+impl Merkle {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let entry = catalogue::find(&self.instance)?;
+        output::warn_if_weak(entry);
+        with_instance!(entry.instance()?, instance => self.run_on(instance))
+    }
+
+    fn run_on<F: Field>(&self, instance: &Instance<F>) -> Result<(), Error> {
+        let index = self.open.as_ref().map(index).transpose()?;
+        let tree = self.tree.build(instance)?;
+        let mut words = tree.root().to_vec();
+        if let Some(index) = index {
+            words.extend(tree.open(index)?.siblings());
+            let (leaves, depth) = (tree.leaf_count(), tree.shape().depth());
+            output::note(format_args!(
+                "the root of {leaves} leaves, then the siblings of leaf {index} on {depth} levels:"
+            ));
+        }
+        output::print_lines(&words)
+    }
+}

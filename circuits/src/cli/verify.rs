@@ -1,0 +1,89 @@
+//! `hashloom verify`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use hashloom_native::{Instance, with_instance};
+
+use super::{elements, output};
+use crate::backend::{Backend, HarnessField, Settings};
+use crate::proof_file::ProofFile;
+use crate::{Error, catalogue};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Verify {
+    /// The proof file
+    proof: PathBuf,
+    /// The public values that you expect: the digest, the root, or the input and then the output
+    #[arg(long, value_name = "X,...")]
+    public: Vec<String>,
+    /// The ceremony's reference string, for a halo2-kzg proof
+    #[arg(long, value_name = "PATH")]
+    srs: Option<PathBuf>,
+}
+
+impl Verify {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let file = ProofFile::read(&self.proof)?;
+        let entry = catalogue::find(&file.instance)?;
+        output::warn_if_weak(entry);
+        with_instance!(entry.instance()?, instance => self.run_on(instance, &file))
+    }
+
+    fn run_on<F: HarnessField>(
+        &self,
+        instance: &Instance<F>,
+        file: &ProofFile,
+    ) -> Result<(), Error> {
+        let unknown = |_| {
+            Error::BadInput(format!("the proof names an unknown backend, {:.40?}", file.backend))
+        };
+        let backend = Backend::from_str(&file.backend, false).map_err(unknown)?;
+        let settings = Settings {
+            layout: Some(file.layout.clone()),
+            srs: self.srs.clone(),
+            ..Settings::default()
+        };
+        let system = backend.open_for_proofs::<F>(&settings)?;
+        let (statement, proof) = (file.statement.statement()?, file.proof()?);
+
+        let exactly =
+            |text: &String| text.parse().ok().filter(|word: &F| word.to_string() == *text);
+        let public: Option<Vec<F>> = file.public.iter().map(exactly).collect();
+        let count = statement.public_words(instance)?;
+        let public = public.filter(|public| public.len() == count).ok_or_else(|| {
+            Error::BadInput(format!(
+                "the proof's public values are not {count} elements of {} in full lower-case hex",
+                F::NAME
+            ))
+        })?;
+        if !self.public.is_empty() {
+            let expected: Vec<F> = elements::read(&self.public)?;
+            if expected.len() != count {
+                return Err(Error::BadInput(format!(
+                    "the statement has {count} public values, and --public gives {}",
+                    expected.len()
+                )));
+            }
+            if let Some(i) = (0..count).find(|&i| public[i] != expected[i]) {
+                return Err(Error::Failed(format!(
+                    "the proof is about other values: number {} is {}, not {}",
+                    i + 1,
+                    public[i],
+                    expected[i]
+                )));
+            }
+        }
+
+        if !system.verify(instance, &statement, &public, &proof)? {
+            return Err(Error::Failed("the proof does not verify".into()));
+        }
+        output::note(format_args!(
+            "verified on {} with {}: {}",
+            backend.name(),
+            instance.name(),
+            file.statement
+        ));
+        output::print_lines(&public)
+    }
+}

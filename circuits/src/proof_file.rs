@@ -1,0 +1,229 @@
+//! The file that `prove` writes and `verify` reads. `docs/command-line.md` defines it.
+//!
+//! It holds no key: a verifier rebuilds the circuit from the names in it.
+
+use std::fmt;
+use std::path::Path;
+
+use hashloom_native::TreeShape;
+use serde::{Deserialize, Serialize};
+
+use crate::statement::Statement;
+use crate::{Error, files};
+
+const FORMAT: &str = "hashloom-proof";
+const VERSION: u64 = 1;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+/// The longest preimage in words. The limits keep a file from making its verifier work for hours.
+const MAX_WORDS: usize = 4096;
+/// The longest preimage in bytes.
+pub(crate) const MAX_BYTES: usize = 16 << 10;
+
+/// A proof, and all that is needed to check it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProofFile {
+    format: String,
+    version: u64,
+    pub(crate) instance: String,
+    pub(crate) backend: String,
+    pub(crate) layout: String,
+    pub(crate) statement: Claim,
+    pub(crate) public: Vec<String>,
+    proof: String,
+}
+
+/// What a proof shows about its public values.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) enum Claim {
+    Permutation {},
+    PublishedPreimage { words: usize },
+    SpongePreimage { words: usize },
+    BytesPreimage { bytes: usize },
+    Membership { arity: usize, depth: usize, plain: bool },
+}
+
+impl ProofFile {
+    /// `names` are those of the instance, the backend and the layout.
+    pub(crate) fn new(
+        names: [&str; 3],
+        statement: Claim,
+        public: Vec<String>,
+        proof: &[u8],
+    ) -> Self {
+        let [instance, backend, layout] = names.map(String::from);
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            instance,
+            backend,
+            layout,
+            statement,
+            public,
+            proof: hex::encode(proof),
+        }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        Self::parse(&files::read(path, MAX_FILE_BYTES)?)
+            .map_err(|error| error.about(path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        /// The fields that every version has.
+        #[derive(Deserialize)]
+        struct Header {
+            format: String,
+            version: u64,
+        }
+
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let malformed = |error: serde_json::Error| {
+            let problem = if error.is_eof() {
+                "the proof file is cut short"
+            } else {
+                "this is no valid proof file"
+            };
+            Error::BadInput(format!(
+                "{problem}: {:.200}",
+                error.to_string().escape_debug().to_string()
+            ))
+        };
+        match serde_json::from_slice(bytes).map_err(malformed)? {
+            Header { format, .. } if format != FORMAT => {
+                Err(Error::BadInput("this is no hashloom proof file".into()))
+            }
+            Header { version: VERSION, .. } => serde_json::from_slice(bytes).map_err(malformed),
+            Header { version, .. } => Err(Error::BadInput(format!(
+                "the proof file has version {version}, and this hashloom reads version {VERSION}"
+            ))),
+        }
+    }
+
+    pub(crate) fn write(&self, path: &Path) -> Result<(), Error> {
+        let text = serde_json::to_string_pretty(self).expect("the fields are plain data") + "\n";
+        files::write_atomically(path, text.as_bytes())
+            .map_err(|error| files::unwritable(path, &error))
+    }
+
+    /// Only the spelling that [`new`](Self::new) writes is taken, so that a proof has one form.
+    pub(crate) fn proof(&self) -> Result<Vec<u8>, Error> {
+        let proof = hex::decode(&self.proof).ok().filter(|bytes| hex::encode(bytes) == self.proof);
+        proof
+            .ok_or_else(|| Error::BadInput("the proof is not whole bytes in lower-case hex".into()))
+    }
+}
+
+impl Claim {
+    /// The statement to build a circuit from, unless it is too large.
+    pub(crate) fn statement(self) -> Result<Statement, Error> {
+        let within = |length, limit, unit| match length <= limit {
+            true => Ok(length),
+            false => Err(Error::BadInput(format!(
+                "a preimage of {length} {unit} is too long: the limit for proofs is {limit}"
+            ))),
+        };
+        Ok(match self {
+            Self::Permutation {} => Statement::Permutation,
+            Self::PublishedPreimage { words } => {
+                Statement::PublishedHash(within(words, MAX_WORDS, "words")?)
+            }
+            Self::SpongePreimage { words } => {
+                Statement::SpongeHash(within(words, MAX_WORDS, "words")?)
+            }
+            Self::BytesPreimage { bytes } => {
+                Statement::BytesHash(within(bytes, MAX_BYTES, "bytes")?)
+            }
+            Self::Membership { arity, depth, plain } => {
+                let shape = TreeShape::new(arity, depth)?;
+                Statement::Membership(if plain { shape.plain() } else { shape })
+            }
+        })
+    }
+}
+
+/// The claim in words.
+impl fmt::Display for Claim {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Permutation {} => {
+                write!(out, "the permutation takes the first half of these words to the second")
+            }
+            Self::PublishedPreimage { words } => {
+                write!(out, "the prover knows {words} words with this published hash")
+            }
+            Self::SpongePreimage { words } => {
+                write!(out, "the prover knows {words} words with this sponge hash")
+            }
+            Self::BytesPreimage { bytes } => {
+                write!(out, "the prover knows {bytes} bytes with this sponge hash")
+            }
+            Self::Membership { arity, depth, plain } => {
+                let kind = if plain { "plain" } else { "sealed" };
+                write!(
+                    out,
+                    "the prover knows a leaf and its path in the {kind} tree of arity {arity} and depth {depth} with this root"
+                )
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::sample;
+
+    /// Whatever a damaged file is read as, writing that and reading it again changes nothing.
+    #[test]
+    fn the_reader_survives_seeded_damage() {
+        let claim = Claim::Membership { arity: 2, depth: 20, plain: false };
+        let file = ProofFile::new(["a", "halo2", "wide"], claim, vec!["0x01".into()], &[0xab; 8]);
+        let original = serde_json::to_vec(&file).unwrap();
+        assert_eq!(ProofFile::parse(&original).unwrap(), file);
+
+        let pieces: &[&[u8]] = &[
+            b"",
+            b"9999999999999999999999",
+            b"-",
+            b"[[[[",
+            b"\"",
+            b"\\u0000",
+            b"\xff",
+            b"1e99",
+            b"7",
+            b"null",
+        ];
+        let rounds =
+            std::env::var("HASHLOOM_FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+        let (rng, mut accepted) = (&mut sample::seeded(), 0);
+        for _ in 0..rounds {
+            let mut bytes = original.clone();
+            for _ in 0..rng.random_range(1..4) {
+                let start = rng.random_range(0..bytes.len());
+                let end = bytes.len().min(start + rng.random_range(0..3));
+                let noise = [rng.random()];
+                let piece = if rng.random() { pieces.choose(rng).unwrap() } else { &noise[..] };
+                bytes.splice(start..end, piece.iter().copied());
+            }
+            if let Ok(read) = ProofFile::parse(&bytes) {
+                assert_eq!(ProofFile::parse(&serde_json::to_vec(&read).unwrap()).unwrap(), read);
+                accepted += usize::from(read.proof().is_ok() && read.statement.statement().is_ok());
+            }
+        }
+        assert!(0 < accepted && accepted < rounds / 2, "{accepted} of {rounds}");
+        for length in 0..original.len() {
+            assert!(
+                ProofFile::parse(&original[..length])
+                    .unwrap_err()
+                    .to_string()
+                    .contains("cut short")
+            );
+        }
+    }
+}

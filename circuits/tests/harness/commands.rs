@@ -1,0 +1,227 @@
+//! The commands that need no proof file.
+
+use std::fmt::Write;
+use std::fs;
+
+use hashloom_native::instances::{self, SKYSCRAPER2_BN254_T2};
+use hashloom_native::{
+    Bn254, ByteSponge, Field, Instance, MerkleTree, Sponge, TreeShape, with_instance,
+};
+use hashloom_vectors::{Case, cases};
+
+use crate::{assert_doc_block, command, finish, hashloom, hashloom_in};
+
+const BN254_P: &str =
+    "21888242871839275222246405745257275088548364400416034343698204186575808495617";
+
+fn strings(words: &[impl ToString]) -> Vec<String> {
+    words.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn permute_compress_and_hash_print_the_known_answers() {
+    fn check<F: Field>(instance: &Instance<F>) {
+        for operation in ["permute", "compress", "hash"] {
+            let Some(Case { key, input, output }) = cases::<F>(instance.name(), operation).pop()
+            else {
+                continue;
+            };
+            let mut arguments = format!(
+                "{operation} {} {}",
+                instance.name().to_uppercase(),
+                strings(&input).join(" ")
+            );
+            if let Some(key) = key.filter(|_| operation != "compress") {
+                write!(arguments, " --key {}", key[0]).unwrap();
+            }
+            assert_eq!(hashloom(&arguments).lines(), strings(&output), "{arguments}");
+        }
+    }
+    for entry in instances::all() {
+        with_instance!(entry.instance, instance => check(instance));
+    }
+}
+
+#[test]
+fn bad_input_gets_its_cause_and_exit_code_2() {
+    for (arguments, cause) in [
+        (&*format!("permute skyscraper2-bn254-t2 1 {BN254_P}"), "not below the modulus of bn254"),
+        ("permute skyscraper2-bn254-t2 1 -1", "not a decimal or 0x-hexadecimal"),
+        ("permute skyscraper2-bn254-t2 1 1.2E+76", "not a decimal or 0x-hexadecimal"),
+        ("permute skyscraper2-bn254-t2 1 2 3", "takes 2 elements, not 3"),
+        ("permute skyscraper2-bn254-t2 1 2 --key 3", "takes no key"),
+        ("permute skyscraper2-bn254-t2 @missing", "cannot read missing"),
+        ("permute skyscrapr2-bn254-t2 1 2", "the nearest are skyscraper2-bn254-t2"),
+        ("compress poseidon-bn254-t3 1", "takes 2 elements, not 1"),
+        ("compress poseidon-bn254-t3 1 2 3 4 --arity 4", "has width 3"),
+        ("compress mimc7-bn254-t1 1 2", "has width 1"),
+        ("hash poseidon-bn254-t3 1", "takes 2 elements, not 1"),
+        ("hash poseidon-pallas-t3", "the empty message"),
+        ("hash skyscraper2-bn254-t2 1 --mode published", "no published hash"),
+        ("hash mimc-feistel-bn254-t2 1 --mode sponge --key 1", "takes no key"),
+        ("hash skyscraper2-bn254-t2 --file .", "cannot read ."),
+        ("list nothing*", "no instance matches"),
+        ("bench poseidon-pallas-t3 --backend halo2 --count 99999999999", "memory"),
+        ("bench poseidon-pallas-t3 --backend halo2 --count 18446744073709551615", "memory"),
+        ("bench poseidon-pallas-t3 --backend halo2 --fill 64", "memory"),
+        ("bench rpo-goldilocks-t12 --backend plonky2 --count 99999999999", "limit"),
+        ("bench poseidon-pallas-t3 --count 0", "--count"),
+        ("bench skyscraper2-pallas-t2 --backend halo2 --fill 8", "needs k = 9"),
+        ("bench poseidon-pallas-t3 --backend plonky2", "does not run on plonky2"),
+        ("bench poseidon-pallas-t3 --layout gate", "no layout \"gate\""),
+        ("audit poseidon-pallas-t3 --backend native", "no constraints"),
+    ] {
+        hashloom(arguments).assert_fails(2, cause);
+    }
+}
+
+#[test]
+fn warnings_go_to_stderr() {
+    let weakened = hashloom("permute skyscraper1-bn254-t2 1 2");
+    assert_eq!(weakened.lines().len(), 2);
+    assert_eq!(weakened.stderr, "warning: skyscraper1-bn254-t2 is weakened by published attacks\n");
+    assert!(hashloom("hash poseidon-goldilocks-t12 1").stderr.contains("varying length"));
+    assert_eq!(hashloom("hash poseidon-goldilocks-t12 1 --mode sponge").stderr, "");
+}
+
+#[test]
+fn hash_reads_elements_files_and_standard_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let bytes: Vec<u8> = (0..200_000u32).map(|i| (i % 251) as u8).collect();
+    fs::write(folder.path().join("message"), &bytes).unwrap();
+    fs::write(folder.path().join("words"), "\u{feff}1,\r\n\r\n0X2 3\r\n").unwrap();
+
+    let of_bytes = strings(&ByteSponge::hash(&SKYSCRAPER2_BN254_T2, b"", &bytes).unwrap());
+    assert_eq!(hashloom_in(&folder, "hash skyscraper2-bn254-t2 --file message").lines(), of_bytes);
+    let mut piped = command(folder.path(), ["hash", "skyscraper2-bn254-t2", "--file", "-"]);
+    piped.stdin(fs::File::open(folder.path().join("message")).unwrap());
+    assert_eq!(finish(piped).lines(), of_bytes);
+
+    let of_words =
+        |words: &[Bn254]| strings(&Sponge::hash(&SKYSCRAPER2_BN254_T2, b"", words).unwrap());
+    assert_eq!(
+        hashloom_in(&folder, "hash skyscraper2-bn254-t2 @words").lines(),
+        of_words(&[1u32, 2, 3].map(Bn254::from))
+    );
+    assert_eq!(hashloom("hash skyscraper2-bn254-t2").lines(), of_words(&[]));
+}
+
+#[test]
+fn merkle_prints_the_root_and_an_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("leaves.csv"), "leaf\r\n1\r\n2\r\n\"0x3\"\r\n").unwrap();
+    fs::write(folder.path().join("bad.csv"), format!("1\n{BN254_P}\n")).unwrap();
+    fs::write(folder.path().join("none.csv"), "").unwrap();
+    let merkle = |arguments| {
+        hashloom_in(&folder, &format!("merkle skyscraper2-bn254-t2 --leaves {arguments}"))
+    };
+
+    let shape = TreeShape::new(2, 32).unwrap();
+    let tree = MerkleTree::with_shape(&SKYSCRAPER2_BN254_T2, shape, [1u32, 2, 3].map(Bn254::from))
+        .unwrap();
+    let opened = [tree.root(), tree.open(2).unwrap().siblings()].concat();
+    assert_eq!(merkle("leaves.csv --depth 32 --open 2").lines(), strings(&opened));
+
+    merkle("leaves.csv --open 3").assert_fails(2, "3");
+    merkle("leaves.csv --depth 1").assert_fails(2, "leaves");
+    merkle("bad.csv").assert_fails(2, "line 2");
+    merkle("none.csv").assert_fails(2, "no leaves");
+
+    // The first three known answers are Tornado Cash's empty subtrees.
+    let tornado = cases::<Bn254>("mimc-feistel-bn254-t2", "compress");
+    let arguments = format!(
+        "merkle mimc-feistel-bn254-t2 --leaves none.csv --plain --depth 3 --empty-leaf {}",
+        tornado[0].input[0]
+    );
+    assert_eq!(hashloom_in(&folder, &arguments).lines(), strings(&tornado[2].output));
+}
+
+#[test]
+fn bench_reports_every_field_for_each_backend() {
+    let results =
+        hashloom("bench poseidon-pallas-t3 rpo-* --count 2 --baseline --format json").results();
+    let names: Vec<_> = results
+        .iter()
+        .map(|row| [&row["instance"], &row["backend"]].map(|name| name.as_str().unwrap()).join(" "))
+        .collect();
+    assert_eq!(
+        names,
+        [
+            "poseidon-pallas-t3 native",
+            "poseidon-pallas-t3 halo2",
+            "rpo-goldilocks-t12 native",
+            "rpo-goldilocks-t12 plonky2",
+            "baseline-halo2 halo2",
+            "baseline-plonky2 plonky2"
+        ]
+    );
+    for row in results {
+        let positive: &[&str] = if row["backend"] == "native" {
+            &["ns_per_call", "ns_per_call_batch"]
+        } else {
+            assert_eq!(
+                (&row["verified"], &row["count"], &row["lookups"]),
+                (&true.into(), &2.into(), &0.into())
+            );
+            assert_eq!(row["zero_knowledge"], row["backend"] == "halo2");
+            &[
+                "rows",
+                "rows_per_hash",
+                "columns",
+                "constraints",
+                "degree",
+                "k",
+                "setup_ms",
+                "prove_ms",
+                "verify_ms",
+                "proof_bytes",
+            ]
+        };
+        assert!(positive.iter().all(|&field| row[field].as_f64().unwrap() > 0.0), "{row}");
+    }
+}
+
+#[test]
+fn audit_has_a_row_for_each_layout() {
+    let results =
+        hashloom("audit rescue-prime-pallas-t3 rpo-goldilocks-t12 --format json").results();
+    let layouts: Vec<_> = results.iter().map(|row| row["layout"].as_str().unwrap()).collect();
+    assert_eq!(layouts, ["balanced", "narrow", "wide", "gate", "basic"]);
+    assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
+}
+
+#[test]
+fn list_prints_each_format() {
+    let list = |format| hashloom(&format!("list Skyscraper?-bn254-t2 --format {format}"));
+    let results = list("json").results();
+    assert_eq!(results[1]["security"], "weakened");
+    assert_eq!(results[1]["backends"], serde_json::json!(["native", "halo2", "halo2-kzg"]));
+    let table = list("csv");
+    let records: Vec<_> = csv::Reader::from_reader(table.stdout.as_bytes())
+        .into_records()
+        .map(Result::unwrap)
+        .collect();
+    assert_eq!((records.len(), &records[1][0]), (2, "skyscraper1-bn254-t2"));
+    assert!(list("markdown").lines()[1].starts_with("|---"));
+    assert!(list("table").lines()[2].starts_with("skyscraper1-bn254-t2  "));
+}
+
+#[test]
+fn the_docs_list_the_catalogue() {
+    let mut table = String::from(
+        "| Instance | Origin | Checked against | Security | Backends |\n|---|---|---|---|---|\n",
+    );
+    for row in hashloom("list --format json").results() {
+        let [name, origin, provenance, security] = ["instance", "origin", "provenance", "security"]
+            .map(|field| row[field].as_str().unwrap());
+        let backends: Vec<_> =
+            row["backends"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+        writeln!(
+            table,
+            "| `{name}` | {origin} | {provenance} | {security} | {} |",
+            backends.join(", ")
+        )
+        .unwrap();
+    }
+    assert_doc_block("docs/instances.md", "catalogue", &table);
+}

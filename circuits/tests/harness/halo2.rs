@@ -1,0 +1,193 @@
+//! Real proofs and audits of the Halo2 chips, on both Halo2 crates.
+
+use std::collections::BTreeSet;
+
+use hashloom_circuits::backend::{Backend, HarnessField, ProofSystem, Settings};
+use hashloom_circuits::harness::{Attempt, Scope, Size};
+use hashloom_circuits::statement::Statement;
+use hashloom_gadgets::cheat::{Omission, Trick};
+use hashloom_native::instances::*;
+use hashloom_native::{Field, Instance, with_instance};
+use hashloom_vectors::cases;
+use rayon::prelude::*;
+
+const LAYOUTS: [&str; 3] = ["narrow", "balanced", "wide"];
+
+fn backends<F: Field>() -> impl Iterator<Item = Backend> {
+    [Backend::Halo2, Backend::Halo2Kzg]
+        .into_iter()
+        .filter(|backend| backend.is_built() && backend.supports(F::NAME))
+}
+
+fn open<F: HarnessField>(backend: Backend, layout: &str) -> Box<dyn ProofSystem<F>> {
+    backend.open(&Settings { layout: Some(layout.into()), ..Settings::default() }).unwrap()
+}
+
+fn accepted(attempts: &[Attempt]) -> BTreeSet<Trick> {
+    attempts.iter().filter(|it| it.objections.is_empty()).map(|it| it.trick).collect()
+}
+
+/// One instance of each family and field.
+fn families() -> Vec<&'static Entry> {
+    let mut seen = BTreeSet::new();
+    all().filter(|entry| seen.insert(entry.name.rsplit_once("-t").unwrap().0)).collect()
+}
+
+#[test]
+fn a_real_proof_verifies_and_binds_its_public_values_for_each_family_and_curve() {
+    fn check<F: HarnessField>(instance: &Instance<F>) {
+        let case = cases::<F>(instance.name(), "permute").remove(0);
+        assert!(case.key.is_none_or(|key| key == [F::ZERO]));
+        let mut public = [&case.input[..], &case.output].concat();
+        for backend in backends::<F>() {
+            let (system, statement) = (open::<F>(backend, "narrow"), Statement::Permutation);
+            let proof = system.prove(instance, &statement, &case.input, &public).unwrap();
+            assert!(system.verify(instance, &statement, &public, &proof).unwrap(), "{instance:?}");
+            *public.last_mut().unwrap() += F::ONE;
+            assert!(!system.verify(instance, &statement, &public, &proof).unwrap(), "{instance:?}");
+            *public.last_mut().unwrap() -= F::ONE;
+        }
+    }
+    for entry in families() {
+        with_instance!(entry.instance, instance => check(instance));
+    }
+}
+
+#[test]
+fn the_audit_rejects_every_forgery_of_every_instance_in_every_layout() {
+    fn check<F: HarnessField>(instance: &Instance<F>, layout: &str) {
+        for backend in backends::<F>() {
+            let attempts = open::<F>(backend, layout).audit(instance, Scope::default()).unwrap();
+            assert!(attempts.len() >= 10, "{instance:?}, {layout}");
+            assert_eq!(accepted(&attempts), BTreeSet::new(), "{instance:?}, {layout}");
+        }
+    }
+    let tasks: Vec<_> = all().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
+    tasks.par_iter().for_each(
+        |(entry, layout)| with_instance!(entry.instance, instance => check(instance, layout)),
+    );
+}
+
+#[test]
+fn the_real_verifier_rejects_each_kind_of_forgery() {
+    fn check<F: HarnessField>(instance: &Instance<F>, expected: &[Trick]) {
+        for backend in backends::<F>() {
+            let scope = Scope { real_proofs: true, ..Scope::default() };
+            let attempts = open::<F>(backend, "narrow").audit(instance, scope).unwrap();
+            assert!(expected.iter().all(|&trick| attempts.iter().any(|it| it.trick == trick)));
+        }
+    }
+    use Trick::*;
+    check(
+        &SKYSCRAPER2_PALLAS_T2,
+        &[
+            Cell,
+            Input,
+            Commitment,
+            WrappedDigits,
+            WrappedFlags,
+            BorrowedDigit,
+            Image,
+            Flag,
+            PathBit,
+        ],
+    );
+    check(&RESCUE_PRIME_BN254_T3, &[Root]);
+}
+
+#[test]
+fn the_audit_catches_a_missing_root_check() {
+    let scope = Scope { omission: Some(Omission::RootCheck), ..Scope::default() };
+    for instance in [&RESCUE_PRIME_BN254_T3, &GRIFFIN_BN254_T3, &ANEMOI_BN254_T2, &ARION_BN254_T3] {
+        for backend in backends::<hashloom_native::Bn254>() {
+            let attempts = open(backend, "balanced").audit(instance, scope).unwrap();
+            assert!(accepted(&attempts).contains(&Trick::Root), "{instance:?}");
+        }
+    }
+    let scope = Scope { real_proofs: true, ..scope };
+    let error = open(Backend::Halo2, "narrow").audit(&RESCUE_PRIME_PALLAS_T3, scope).unwrap_err();
+    assert!(error.to_string().contains("a real proof of a forgery verifies"), "{error}");
+}
+
+#[test]
+fn the_audit_catches_a_missing_canonicity_check() {
+    let scope = Scope { omission: Some(Omission::Canonicity), ..Scope::default() };
+    for instance in [&SKYSCRAPER2_BN254_T2, &REINFORCED_CONCRETE_BN254_T3] {
+        for backend in backends::<hashloom_native::Bn254>() {
+            let attempts = open(backend, "balanced").audit(instance, scope).unwrap();
+            assert_eq!(accepted(&attempts), [Trick::WrappedDigits].into(), "{instance:?}");
+        }
+    }
+    let scope = Scope { real_proofs: true, ..scope };
+    let error = open(Backend::Halo2, "narrow").audit(&SKYSCRAPER2_PALLAS_T2, scope).unwrap_err();
+    assert!(
+        error.to_string().contains("a real proof of a forgery verifies: WrappedDigits"),
+        "{error}"
+    );
+}
+
+/// So deleting any one kind of constraint lets a forgery of the audit through.
+#[test]
+fn each_kind_of_constraint_is_the_only_objection_to_some_forgery() {
+    fn sole_objections<F: HarnessField>(instance: &Instance<F>) -> BTreeSet<(Trick, String)> {
+        let scope = Scope { exhaustive: true, ..Scope::default() };
+        let attempts = open::<F>(Backend::Halo2, "wide").audit(instance, scope).unwrap();
+        assert_eq!(accepted(&attempts), BTreeSet::new());
+        let alone = attempts.into_iter().filter(|it| it.objections.len() == 1);
+        alone.map(|mut it| (it.trick, it.objections.remove(0))).collect()
+    }
+    let found =
+        &sole_objections(&SKYSCRAPER1_PALLAS_T2) | &sole_objections(&RESCUE_PRIME_PALLAS_T3);
+    for (trick, constraint) in [
+        (Trick::Input, "copy"),
+        (Trick::Commitment, "round"),
+        (Trick::Root, "root"),
+        (Trick::Digit, "the digits make the word"),
+        (Trick::Commitment, "the images make the output"),
+        (Trick::Image, "lookup"),
+        (Trick::BorrowedDigit, "lookup"),
+        (Trick::WrappedDigits, "lookup"),
+        (Trick::WrappedFlags, "the flag stays or falls to 0"),
+        (Trick::WrappedFlags, "the first gap to p is the flag"),
+        (Trick::Commitment, "swap"),
+        (Trick::PathBit, "the swap's bit is 0 or 1"),
+        (Trick::Input, "constant"),
+    ] {
+        assert!(
+            found.contains(&(trick, constraint.into())),
+            "{trick:?} and \"{constraint}\" in {found:?}"
+        );
+    }
+}
+
+#[test]
+fn the_16_bit_table_rejects_every_forgery() {
+    let attempts =
+        open(Backend::Halo2, "narrow-16").audit(&SKYSCRAPER2_PALLAS_T2, Scope::default()).unwrap();
+    assert!(attempts.iter().any(|it| it.trick == Trick::WrappedDigits));
+    assert_eq!(accepted(&attempts), BTreeSet::new());
+}
+
+#[test]
+fn a_filled_circuit_has_no_room_for_one_more_call() {
+    for backend in backends::<hashloom_native::Bn254>() {
+        let system = open(backend, "wide");
+        let filled = system.bench(&POSEIDON_BN254_T3, Some(Size::Fill(5))).unwrap();
+        assert!(filled.verified && filled.k == 5);
+        let longer = system.bench(&POSEIDON_BN254_T3, Some(Size::Count(filled.count + 1))).unwrap();
+        assert!(longer.verified && longer.k == 6);
+        assert_eq!(longer.rows - filled.rows, filled.rows_per_hash as usize);
+    }
+}
+
+#[test]
+fn the_baseline_is_measured_like_our_chips() {
+    let baseline = hashloom_circuits::halo2::baseline(Some(Size::Count(1))).unwrap();
+    assert!(baseline.verified);
+    assert_eq!(
+        (baseline.rows_per_hash, baseline.columns, baseline.degree, baseline.k),
+        (41.0, 4, 6, 6)
+    );
+    // 8 full rounds of 3 constraints, 28 pairs of partial rounds of 4, and 3 to absorb.
+    assert_eq!(baseline.constraints, 8 * 3 + 28 * 4 + 3);
+}

@@ -1,0 +1,88 @@
+//! Tests of the harness and the command line, in one binary so that they build quickly.
+
+mod commands;
+mod halo2;
+mod halo2_vectors;
+mod proofs;
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// How a run of the binary ended.
+#[derive(Debug)]
+struct Outcome {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Outcome {
+    /// The lines of a run that must have succeeded.
+    #[track_caller]
+    fn lines(&self) -> Vec<&str> {
+        assert_eq!(self.code, 0, "{}", self.stderr);
+        self.stdout.lines().collect()
+    }
+
+    /// The `results` of a run that must have succeeded.
+    #[track_caller]
+    fn results(&self) -> Vec<serde_json::Value> {
+        let document: serde_json::Value = serde_json::from_str(&self.lines().concat()).unwrap();
+        assert_eq!(document["format_version"], 1);
+        document["results"].as_array().unwrap().clone()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, code: i32, cause: &str) {
+        assert_eq!((self.code, self.stdout.as_str()), (code, ""), "{}", self.stderr);
+        assert!(
+            self.stderr.contains(cause) && !self.stderr.contains("panicked"),
+            "{}",
+            self.stderr
+        );
+    }
+}
+
+fn command(folder: &Path, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hashloom"));
+    command.current_dir(folder).args(arguments).stdin(Stdio::null());
+    command
+}
+
+fn finish(mut command: Command) -> Outcome {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome {
+        code: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+/// Runs `hashloom` in `folder`, with arguments that have spaces between them.
+fn hashloom_in(folder: impl AsRef<Path>, arguments: &str) -> Outcome {
+    finish(command(folder.as_ref(), arguments.split_whitespace()))
+}
+
+fn hashloom(arguments: &str) -> Outcome {
+    hashloom_in(".", arguments)
+}
+
+/// Checks the part of a page between `<!-- name -->` and `<!-- /name -->`. With `HASHLOOM_BLESS`
+/// set, it rewrites that part instead.
+#[track_caller]
+fn assert_doc_block(page: &str, name: &str, expected: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(page);
+    let text = std::fs::read_to_string(&path).unwrap();
+    let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
+    let (before, rest) = text.split_once(&open).unwrap();
+    let (found, after) = rest.split_once(&close).unwrap();
+    if std::env::var_os("HASHLOOM_BLESS").is_some() {
+        return std::fs::write(path, [before, &open, expected, &close, after].concat()).unwrap();
+    }
+    assert!(
+        found == expected,
+        "{page} is out of date; run the tests with HASHLOOM_BLESS=1 to get:\n{expected}"
+    );
+}
