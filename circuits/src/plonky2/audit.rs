@@ -91,7 +91,7 @@ struct Audit {
 impl Audit {
     fn run(&mut self, judge: &Judge, form: &str, inputs: &[F], rows: usize) -> Result<(), Error> {
         let none = BTreeSet::new();
-        let mut cells = judge.honest.clone();
+        let (mut cells, mut classes) = (judge.honest.clone(), BTreeSet::new());
         let used = (0..rows * judge.wires).filter(|&cell| judge.is_used[cell]).collect();
         for cell in self.sample(used, SAMPLED_CELLS) {
             let place = format!("{form}: row {}, wire {}", cell / judge.wires, cell % judge.wires);
@@ -99,7 +99,9 @@ impl Audit {
             let next = |&copy: &usize| Some(judge.copies[copy]).filter(|&next| next != cell);
             let copies: Vec<_> = successors(Some(cell), next).collect();
             let mut changes = vec![(vec![cell], place.clone())];
-            changes.extend((copies.len() > 1).then(|| (copies, place + " and its copies")));
+            if copies.len() > 1 && classes.insert(copies.iter().min().copied()) {
+                changes.push((copies, place + " and its copies"));
+            }
             for (changed, target) in changes {
                 changed.iter().for_each(|&cell| cells[cell] += F::ONE);
                 self.record(judge, Trick::Cell, target, &cells, &none)?;

@@ -114,11 +114,10 @@ where
             let instance = instance.name().into();
             return Err(hashloom_native::Error::Unsupported { instance, reason }.into());
         }
-        let mut inputs = state.to_vec();
-        inputs.extend((0..instance.key_words()).map(|_| self.0.builder.zero()));
-        inputs.push(swap.target);
-        let call = Call { swap: Some(LEADING_NODES), ..Call::default() };
-        state.copy_from_slice(&self.0.call(call, &inputs)?);
+        let mut keyed = state.to_vec();
+        keyed.extend((0..instance.key_words()).map(|_| self.0.builder.zero()));
+        let outputs = self.0.swap_and_permute(&keyed, LEADING_NODES, &swap.target, None)?;
+        state.copy_from_slice(&outputs.expect("both layouts take the swap"));
         Ok(())
     }
 

@@ -1,0 +1,43 @@
+//! What the benchmark reports, and what it refuses.
+
+use hashloom_circuits::Error;
+use hashloom_circuits::harness::Size;
+use hashloom_circuits::plonky2::{Layout, baseline, bench};
+use hashloom_native::instances::{GRIFFIN_GOLDILOCKS_T8, MONOLITH_GOLDILOCKS_T12 as MONOLITH};
+
+#[test]
+fn counts_are_those_of_one_more_call() {
+    let cost = bench(&MONOLITH, Layout::Gate, Size::Count(3), false).unwrap();
+    assert!(cost.verified);
+    // Two rows hash the output, one holds the hash, and one the constants.
+    assert_eq!((cost.rows, cost.rows_per_hash, cost.k), (3 * 7 + 4, 7.0, 5));
+    assert_eq!((cost.columns, cost.constraints, cost.degree, cost.lookups), (134, 890, 8, 0));
+
+    let stock = baseline(Size::Fill(4), false).unwrap();
+    assert!(stock.verified);
+    assert_eq!((stock.count, stock.rows, stock.constraints, stock.degree), (12, 16, 123, 7));
+}
+
+#[test]
+fn a_fill_leaves_no_room_for_another_call() {
+    let cost = bench(&GRIFFIN_GOLDILOCKS_T8, Layout::Basic, Size::Fill(8), false).unwrap();
+    assert!(cost.verified && cost.k == 8);
+    assert!(cost.rows as f64 + cost.rows_per_hash.ceil() > 256.0, "{cost:?}");
+}
+
+#[test]
+fn impossible_sizes_are_refused_with_their_limit() {
+    for (size, zero_knowledge, reason) in [
+        (Size::Count(0), false, "at least one call"),
+        (Size::Count(usize::MAX), false, "the limit is 2^18 rows, which hold 37448 calls"),
+        (Size::Fill(u32::MAX), false, "the limit is 2^18 rows"),
+        (Size::Fill(0), false, "needs 2^4 rows"),
+        (Size::Fill(3), false, "needs 2^4 rows"),
+        (Size::Fill(10), true, "needs 2^14 rows"),
+    ] {
+        match bench(&MONOLITH, Layout::Gate, size, zero_knowledge) {
+            Err(Error::BadInput(message)) => assert!(message.contains(reason), "{message}"),
+            other => panic!("{size:?}: {other:?}"),
+        }
+    }
+}
