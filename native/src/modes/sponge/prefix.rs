@@ -77,20 +77,29 @@ impl<W: Clone> Length<W> {
         length: &W,
         bound: u32,
     ) -> Result<Self, M::Error> {
-        const FAULT: &str = "the length is not between 0 and that of the buffer";
         let is = machine.hint_one_hot(length, bound + 1)?;
-        is.iter().try_for_each(|flag| machine.assert_bits(flag, 1, FAULT))?;
+        is.iter().try_for_each(|flag| {
+            machine.assert_bits(flag, 1, "a flag of the length is neither 0 nor 1")
+        })?;
 
         let mut at_least = is.clone();
         for value in (0..bound as usize).rev() {
             at_least[value] = machine.add(&at_least[value + 1], &is[value])?;
         }
         let one = machine.constant(M::Field::ONE)?;
-        machine.assert_equal(&at_least[..1], &[one], FAULT)?;
+        machine.assert_equal(
+            &at_least[..1],
+            &[one],
+            "the length is not one of 0 to that of the buffer",
+        )?;
 
         let zero = machine.constant(M::Field::ZERO)?;
         let claimed = at_least[1..].iter().try_fold(zero, |sum, bit| machine.add(&sum, bit))?;
-        machine.assert_equal(&[claimed], from_ref(length), FAULT)?;
+        machine.assert_equal(
+            &[claimed],
+            from_ref(length),
+            "the flag that is set is not that of the length",
+        )?;
         Ok(Self { is, at_least })
     }
 }
