@@ -1,5 +1,6 @@
 //! Which of our functions is set beside which peer.
 
+use hashloom_native::groestl::{Groestl256, Groestl512};
 use hashloom_native::{Bn254, Word, instances, with_instance};
 
 use crate::Operation::{self, Compress, CompressBatch, Permute, PermuteBatch};
@@ -7,7 +8,7 @@ use crate::Workload;
 
 /// One row of the comparison.
 pub struct Contest {
-    /// The name of our instance, or [`SQUARING`].
+    /// The name of our instance, or one of the three constants below.
     pub instance: &'static str,
     /// What is timed.
     pub operation: Operation,
@@ -19,6 +20,10 @@ pub struct Contest {
 
 /// Stands in for an instance in the row that times the field alone.
 pub const SQUARING: &str = "one squaring in bn254";
+/// Grøstl-256 on a long message.
+pub const GROESTL_256: &str = "groestl-256 of 16 KiB";
+/// Grøstl-512 on a long message.
+pub const GROESTL_512: &str = "groestl-512 of 16 KiB";
 
 const fn row(
     instance: &'static str,
@@ -48,6 +53,8 @@ pub const CONTESTS: &[Contest] = &[
     row("monolith-goldilocks-t12", Permute, "p3-monolith", Some(1.7)),
     row("rpo-goldilocks-t12", Permute, "p3-rescue", Some(1.1)),
     row("tip5-goldilocks-t16", Permute, "twenty-first", Some(1.1)),
+    row(GROESTL_256, Compress, "groestl", Some(3.0)),
+    row(GROESTL_512, Compress, "groestl", Some(6.0)),
     // For scale: conventional hashes of the same 64 bytes.
     row("skyscraper2-bn254-t2", Compress, "sha2", None),
     row("skyscraper2-bn254-t2", Compress, "sha3", None),
@@ -57,7 +64,7 @@ impl Contest {
     /// What the row is called.
     pub fn label(&self) -> String {
         match self.instance {
-            SQUARING => SQUARING.into(),
+            SQUARING | GROESTL_256 | GROESTL_512 => self.instance.into(),
             instance => format!("{instance} {}", self.operation.name()),
         }
     }
@@ -67,6 +74,11 @@ impl Contest {
         if self.instance == SQUARING {
             let step = |x: &mut Bn254| (0..64).for_each(|_| *x = x.square());
             return Workload::chain(64, Bn254::from(3u32), step);
+        }
+        match self.instance {
+            GROESTL_256 => return Workload::long_message::<Groestl256>(),
+            GROESTL_512 => return Workload::long_message::<Groestl512>(),
+            _ => {}
         }
         let entry = instances::all().find(|entry| entry.name == self.instance);
         let instance = entry.expect("the rows name our instances").instance;

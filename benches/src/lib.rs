@@ -6,6 +6,7 @@ pub mod peers;
 
 use std::hint::black_box;
 
+use hashloom_native::groestl::Digest;
 use hashloom_native::{Field, Instance};
 
 /// The calls in a batch. It is the most that stay on one thread under the `parallel` feature.
@@ -24,6 +25,14 @@ impl Workload {
     pub fn chain<S: 'static>(calls: usize, mut state: S, step: impl Fn(&mut S) + 'static) -> Self {
         let run = move |steps| (0..steps).for_each(|_| step(black_box(&mut state)));
         Self { calls, run: Box::new(run) }
+    }
+
+    /// Hashes 16 KiB, which start with the digest before.
+    pub fn long_message<D: Digest>() -> Self {
+        Self::chain(1, (0..=255).cycle().take(16 << 10).collect(), |message: &mut Vec<u8>| {
+            let digest = D::digest(&message);
+            message[..digest.len()].copy_from_slice(&digest);
+        })
     }
 }
 

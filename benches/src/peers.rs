@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use ark_ff::{Field as _, PrimeField as _};
 use halo2_poseidon::{ConstantLength, P128Pow5T3};
+use hashloom_native::groestl::{Digest, Groestl256, Groestl512};
 use hashloom_native::internal::limbs::{self, Limbs};
 use hashloom_native::{Bn254, Field, Instance, instances as ours};
 use p3_field::{PackedValue, PrimeField64};
@@ -98,6 +99,10 @@ pub fn workload(contest: &Contest) -> (Workload, bool) {
             check(&ours::TIP5_GOLDILOCKS_T16, &peer.state.map(|x| [x.value(), 0, 0, 0]));
             (Workload::chain(1, peer, Tip5::permutation), true)
         }
+        ("groestl", crate::contests::GROESTL_256) => {
+            same_digest::<groestl::Groestl256, Groestl256>()
+        }
+        ("groestl", _) => same_digest::<groestl::Groestl512, Groestl512>(),
         ("sha2", _) => (conventional::<sha2::Sha256>(), false),
         ("sha3", _) => (conventional::<sha3::Sha3_256>(), false),
         (peer, _) => unreachable!("no row names {peer}"),
@@ -167,6 +172,16 @@ fn zcash() -> Workload {
     let digest = limbs::from_le_bytes(&Hash::init().hash(nodes).to_repr());
     assert_eq!(digest, expected.to_limbs(), "halo2_poseidon computes something else");
     Workload::chain(1, nodes, |x| x[0] = Hash::init().hash(*x))
+}
+
+fn same_digest<Peer: Digest, Ours: Digest>() -> (Workload, bool) {
+    let message = [7; 300];
+    assert_eq!(
+        Peer::digest(message)[..],
+        Ours::digest(message)[..],
+        "the peer computes something else"
+    );
+    (Workload::long_message::<Peer>(), true)
 }
 
 fn conventional<D: sha2::Digest>() -> Workload {

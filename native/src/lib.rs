@@ -37,6 +37,7 @@ mod batch;
 mod constants;
 mod error;
 mod field;
+pub mod groestl;
 mod instance;
 pub mod instances;
 mod kernels;
@@ -65,6 +66,7 @@ pub use word::{Root, Word};
 pub mod internal {
     pub use crate::bar::{BarShape, DigitMap};
     pub use crate::field::limbs;
+    pub use crate::groestl::definition as groestl;
     pub use crate::kernels::Extensions;
     pub use crate::modes::merkle::{
         membership, membership_len, membership_words, merkle_root, path_len, path_words,

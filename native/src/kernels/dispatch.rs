@@ -4,6 +4,8 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static ALLOW_ADX: AtomicBool = AtomicBool::new(true);
 static ALLOW_AVX2: AtomicBool = AtomicBool::new(true);
+static ALLOW_AES: AtomicBool = AtomicBool::new(true);
+static ALLOW_VAES: AtomicBool = AtomicBool::new(true);
 
 /// A set of the processor's extensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,17 +14,26 @@ pub struct Extensions {
     pub adx: bool,
     /// AVX2, for Goldilocks and for batches.
     pub avx2: bool,
+    /// AES-NI and SSSE3, for Grøstl.
+    pub aes: bool,
+    /// VAES and AVX2, for Grøstl.
+    pub vaes: bool,
 }
 
 impl Extensions {
     /// None of them: the portable path.
-    pub const NONE: Self = Self { adx: false, avx2: false };
+    pub const NONE: Self = Self { adx: false, avx2: false, aes: false, vaes: false };
     /// All that the kernels know.
-    pub const ALL: Self = Self { adx: true, avx2: true };
+    pub const ALL: Self = Self { adx: true, avx2: true, aes: true, vaes: true };
 
     /// Those in use: what the processor has, as far as it is [allowed](Self::allow).
     pub fn active() -> Self {
-        Self { adx: super::Adx::get().is_some(), avx2: super::Avx2::get().is_some() }
+        Self {
+            adx: super::Adx::get().is_some(),
+            avx2: super::Avx2::get().is_some(),
+            aes: super::groestl::has_aes(),
+            vaes: super::groestl::has_vaes(),
+        }
     }
 
     /// Limits the kernels to these, in the whole process. Every choice gives the same results, so
@@ -30,6 +41,8 @@ impl Extensions {
     pub fn allow(self) {
         ALLOW_ADX.store(self.adx, Relaxed);
         ALLOW_AVX2.store(self.avx2, Relaxed);
+        ALLOW_AES.store(self.aes, Relaxed);
+        ALLOW_VAES.store(self.vaes, Relaxed);
     }
 }
 
@@ -41,4 +54,14 @@ pub(super) fn allows_adx() -> bool {
 #[inline(always)]
 pub(super) fn allows_avx2() -> bool {
     ALLOW_AVX2.load(Relaxed)
+}
+
+#[inline(always)]
+pub(super) fn allows_aes() -> bool {
+    ALLOW_AES.load(Relaxed)
+}
+
+#[inline(always)]
+pub(super) fn allows_vaes() -> bool {
+    ALLOW_VAES.load(Relaxed)
 }

@@ -22,6 +22,7 @@ cfg_select! {
 
 pub(crate) mod bars;
 mod dispatch;
+pub(crate) mod groestl;
 mod hades;
 mod lanes;
 pub(crate) mod montgomery;

@@ -21,8 +21,12 @@ pub(crate) fn on_each_kernel(test: impl Fn()) {
     // The switch holds for the whole process, so the tests that set it take turns.
     static SWITCH: Mutex<()> = Mutex::new(());
     let _turn = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
+    Extensions::ALL.allow();
+    let has = Extensions::active();
     for (adx, avx2) in [(false, false), (true, false), (false, true), (true, true)] {
-        let wanted = Extensions { adx, avx2 };
+        // Grøstl's three kernels ride along, as far as the processor has them.
+        let (aes, vaes) = (has.aes && (adx || avx2), has.vaes && avx2);
+        let wanted = Extensions { adx, avx2, aes, vaes };
         wanted.allow();
         if Extensions::active() == wanted {
             println!("with {wanted:?}");
@@ -76,6 +80,8 @@ fn the_dispatcher_finds_what_the_processor_has() {
     let has = Extensions {
         adx: is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2"),
         avx2: is_x86_feature_detected!("avx2"),
+        aes: is_x86_feature_detected!("aes") && is_x86_feature_detected!("ssse3"),
+        vaes: is_x86_feature_detected!("vaes") && is_x86_feature_detected!("avx2"),
     };
     let last = std::cell::Cell::new(Extensions::NONE);
     on_each_kernel(|| last.set(Extensions::active()));

@@ -5,6 +5,7 @@ mod conformance;
 mod constructors;
 mod conversions;
 mod fields;
+mod groestl;
 mod kernels;
 mod merkle;
 mod misuse;
