@@ -79,7 +79,7 @@ impl Operation {
             }
             Self::Compress => Workload::chain(1, counting(2 * node_words()?), move |nodes| {
                 let parent = instance.compress(nodes).expect(FITS);
-                nodes[..parent.len()].copy_from_slice(&parent);
+                nodes[0] = parent[0];
             }),
             Self::CompressBatch => {
                 let words = BATCH * node_words()?;

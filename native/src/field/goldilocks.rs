@@ -4,21 +4,19 @@ use core::hint::select_unpredictable;
 use core::ops::{Add, Mul, Sub};
 
 use super::limbs::Limbs;
+use crate::kernels::goldilocks::{EPSILON, product, sum_of_products};
 use crate::kernels::roots::Factors;
 use crate::kernels::{bars, roots};
 use crate::word::power;
 use crate::{Bar, Error, Field, Root, Word};
 
 const P: u64 = 0xffff_ffff_0000_0001;
-/// 2⁶⁴ mod p: what a carry out of 64 bits is worth.
-const EPSILON: u64 = 0xffff_ffff;
 
 /// The field of p = 2⁶⁴ − 2³² + 1, which Plonky2 uses. The stored value is always below p.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Goldilocks(u64);
 
-/// A *lazy* value is any 64-bit integer, and stands for its residue.
 impl Goldilocks {
     #[inline(always)]
     pub(crate) fn from_canonical(value: u64) -> Self {
@@ -26,39 +24,11 @@ impl Goldilocks {
         Self(value)
     }
 
+    /// The residue of any 64-bit integer.
     #[inline(always)]
     pub(crate) fn from_lazy(value: u64) -> Self {
         let (reduced, carry) = value.overflowing_add(EPSILON);
         Self(select_unpredictable(carry, reduced, value))
-    }
-
-    /// The lazy value of `low + 2⁶⁴·middle + 2⁹⁶·high`, from 2⁶⁴ ≡ 2³² − 1 and 2⁹⁶ ≡ −1. `high` is
-    /// below p.
-    #[inline(always)]
-    fn reduce(low: u64, middle: u32, high: u64) -> u64 {
-        let (value, borrow) = low.overflowing_sub(high);
-        let value = select_unpredictable(borrow, value.wrapping_sub(EPSILON), value);
-        let (value, carry) = value.overflowing_add(u64::from(middle) * EPSILON);
-        select_unpredictable(carry, value.wrapping_add(EPSILON), value)
-    }
-
-    #[inline(always)]
-    pub(crate) fn lazy_product(a: u64, b: u64) -> u64 {
-        let (low, high) = a.carrying_mul(b, 0);
-        Self::reduce(low, high as u32, high >> 32)
-    }
-
-    /// `Σ a·b` over fewer than 2³¹ pairs of lazy values, with one reduction.
-    #[inline(always)]
-    pub(crate) fn sum_of_products(terms: impl Iterator<Item = (u64, u64)>) -> Self {
-        let (mut sum, mut carries) = (0u128, 0u64);
-        for (a, b) in terms {
-            let carry;
-            (sum, carry) = sum.overflowing_add(u128::from(a) * u128::from(b));
-            carries += u64::from(carry);
-        }
-        let high = carries << 32 | (sum >> 96) as u64;
-        Self::from_lazy(Self::reduce(sum as u64, (sum >> 64) as u32, high))
     }
 }
 
@@ -87,7 +57,7 @@ impl Mul for Goldilocks {
 
     #[inline(always)]
     fn mul(self, right: Self) -> Self {
-        Self::from_lazy(Self::lazy_product(self.0, right.0))
+        Self::from_lazy(product(self.0, right.0))
     }
 }
 
@@ -125,7 +95,8 @@ impl Word<Self> for Goldilocks {
 
     #[inline(always)]
     fn dot(coefficients: &[Self], words: &[Self]) -> Self {
-        Self::sum_of_products(coefficients.iter().zip(words).map(|(c, word)| (c.0, word.0)))
+        let terms = coefficients.iter().zip(words).map(|(c, word)| (c.0, word.0));
+        Self::from_lazy(sum_of_products(0, terms))
     }
 
     fn roots(words: &mut [Self], root: &Root<Self>) {

@@ -2,7 +2,7 @@
 
 use super::montgomery::Portable;
 use super::skyscraper::Round;
-use super::{Hades, Rounds, SmallMatrix};
+use super::{Hades, Poseidon2, Rounds, SmallMatrix};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks as G};
 
@@ -35,13 +35,10 @@ impl Avx2 {
         match self {}
     }
 
-    pub(super) fn poseidon2_groups<'a>(self, _: [&[G]; 3], _: &'a mut [G]) -> &'a mut [G] {
-        match self {}
-    }
-
     #[allow(clippy::extra_unused_type_parameters)]
     pub(super) fn skyscraper<F>(self, _: &[Round], _: &mut [[[Limbs; 2]; 4]]) {}
     pub(super) fn hades(self, _: &Hades<G>, _: &SmallMatrix, _: &mut [G]) {}
+    pub(super) fn poseidon2(self, _: &Poseidon2, _: &mut [G]) {}
     pub(crate) fn monolith(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
     pub(crate) fn rpo(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
     pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}

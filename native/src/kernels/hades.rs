@@ -1,4 +1,4 @@
-//! Full rounds around a run of partial ones: the shape of Poseidon and Poseidon2.
+//! Poseidon's shape: full rounds around a run of partial ones.
 
 use alloc::vec::Vec;
 
@@ -9,8 +9,6 @@ use crate::{Field, Matrix, Word};
 /// The rounds, regrouped so that each is S-boxes, a matrix, and the constants of the next.
 #[derive(Clone, Debug)]
 pub(crate) struct Hades<F> {
-    /// Whether the matrix is also applied first of all, as in Poseidon2.
-    pub(super) starts_with_matrix: bool,
     /// The constants of the first round.
     pub(super) first: Vec<F>,
     /// What follows each of the full rounds before the partial ones, and after them.
@@ -21,29 +19,19 @@ pub(crate) struct Hades<F> {
 }
 
 impl<F: Field> Hades<F> {
-    /// There is no kernel for parameters that [`PartialRounds`] cannot take.
-    pub(crate) fn poseidon(mds: &Matrix<F>, full_rounds: usize, constants: &[F]) -> Option<Self> {
-        Self::new(false, [mds, mds], full_rounds, constants)
-    }
-
-    /// `constants` has one for each word of each round, partial rounds included.
-    pub(super) fn new(
-        starts_with_matrix: bool,
-        [full_matrix, partial_matrix]: [&Matrix<F>; 2],
-        full_rounds: usize,
-        constants: &[F],
-    ) -> Option<Self> {
-        let (width, half) = (full_matrix.size(), full_matrix.size() * full_rounds / 2);
+    /// `constants` has one for each word of each round. There is no kernel for parameters that
+    /// [`PartialRounds`] cannot take.
+    pub(crate) fn new(matrix: &Matrix<F>, full_rounds: usize, constants: &[F]) -> Option<Self> {
+        let (width, half) = (matrix.size(), matrix.size() * full_rounds / 2);
         let (first, rest) = constants.split_at(width);
         let rest: Vec<F> = rest.iter().copied().chain((0..width).map(|_| F::ZERO)).collect();
         let (partial, after) = rest[half..].split_at(rest.len() - 2 * half);
         Some(Self {
-            starts_with_matrix,
             first: first.to_vec(),
             halves: [rest[..half].to_vec(), after.to_vec()],
-            partial: PartialRounds::new(partial_matrix, partial)?,
-            matrix: full_matrix.clone(),
-            small_matrix: downcast(full_matrix).and_then(SmallMatrix::new),
+            partial: PartialRounds::new(matrix, partial)?,
+            matrix: matrix.clone(),
+            small_matrix: downcast(matrix).and_then(SmallMatrix::new),
         })
     }
 
@@ -67,9 +55,6 @@ impl<F: Field> Hades<F> {
 
 impl<F: Field> Rounds<F> for Hades<F> {
     fn run<W: Word<F>>(&self, x: &mut [W]) {
-        if self.starts_with_matrix {
-            self.matrix.apply(x);
-        }
         x.iter_mut().zip(&self.first).for_each(|(word, &constant)| *word += constant);
         self.full_rounds(x, &self.halves[0]);
         self.partial.apply(x);

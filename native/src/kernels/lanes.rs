@@ -3,7 +3,7 @@
 use core::ops::{Add, Mul, Neg, Sub};
 use core::slice;
 
-use super::{Avx2, downcast, is_big};
+use super::{Avx2, downcast, goldilocks, is_big};
 use crate::permutation::State;
 use crate::word::{Sealed, assigning_operators};
 use crate::{Bar, Field, Goldilocks, Permutation, Root, Word};
@@ -104,8 +104,8 @@ impl<F: Field> Word<F> for Lanes<F> {
         let limb = |element: F| element.to_limbs()[0];
         Self(core::array::from_fn(|lane| {
             let terms = coefficients.iter().zip(words).map(|(&c, word)| (c, word.0[lane]));
-            let sum = Goldilocks::sum_of_products(terms.map(|(a, b)| (limb(a), limb(b))));
-            *downcast(&sum).expect("only Goldilocks runs in these lanes")
+            let sum = goldilocks::sum_of_products(0, terms.map(|(a, b)| (limb(a), limb(b))));
+            *downcast(&Goldilocks::from_lazy(sum)).expect("only Goldilocks runs in these lanes")
         }))
     }
 

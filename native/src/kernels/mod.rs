@@ -23,6 +23,7 @@ cfg_select! {
 pub(crate) mod bars;
 mod dispatch;
 pub(crate) mod groestl;
+pub(crate) mod goldilocks;
 mod hades;
 mod lanes;
 pub(crate) mod montgomery;

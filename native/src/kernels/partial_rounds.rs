@@ -1,4 +1,4 @@
-//! The partial rounds of Poseidon and Poseidon2, as a recurrence on the S-box's own values.
+//! The partial rounds of Poseidon, as a recurrence on the S-box's own values.
 //!
 //! A round takes u = x₀ to y = uᵅ, multiplies the state by M, and adds constants. Everything but
 //! the S-box is affine, and t consecutive rounds reveal the whole state through it. So each input
@@ -11,7 +11,9 @@ use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
 
-use crate::{Field, MAX_WIDTH, Matrix, Word};
+use super::goldilocks;
+use super::roots::Factors;
+use crate::{Field, Goldilocks, MAX_WIDTH, Matrix, Word};
 
 /// The most values that are kept. When they run out, the last 2t − 1 move to the front.
 const HISTORY: usize = 3 * MAX_WIDTH;
@@ -64,7 +66,6 @@ impl<F: Field> PartialRounds<F> {
         Some(Self { opening: opening.collect(), closing, offsets })
     }
 
-    #[inline(always)]
     pub(super) fn apply<W: Word<F>>(&self, x: &mut [W]) {
         let (t, span) = (x.len(), 2 * x.len() - 1);
         let (offsets, last_offsets) = self.offsets.split_at(self.offsets.len() - t);
@@ -94,6 +95,45 @@ impl<F: Field> PartialRounds<F> {
             x.iter_mut().zip(self.closing.chunks_exact(span)).zip(last_offsets)
         {
             *word = W::dot(row, last) + offset;
+        }
+    }
+}
+
+impl PartialRounds<Goldilocks> {
+    /// [`apply`](Self::apply) at a fixed width, with lazy values in between.
+    #[inline(never)]
+    pub(super) fn apply_lazily<const T: usize>(&self, x: &mut [Goldilocks; T]) {
+        let span = 2 * T - 1;
+        let dot = |offset: Goldilocks, row: &[Goldilocks], values: &[u64]| {
+            let terms = row.iter().zip(values).map(|(&c, &value)| (c.into(), value));
+            goldilocks::sum_of_products(offset.into(), terms)
+        };
+        let sbox = |input: u64| [input].seventh_power()[0];
+        let (offsets, last_offsets) = self.offsets.split_at(self.offsets.len() - T);
+        // Each round has an input and an output. The first round's input is never read.
+        let (mut start, mut history) = ([[0; T]; 2], [[0; 2]; 32]);
+        let start = &mut start.as_flattened_mut()[1..];
+        start.iter_mut().zip(&x[1..]).for_each(|(value, &word)| *value = word.into());
+        history[0][1] = sbox(x[0].into());
+        for round in 1..T {
+            start[T + round - 2] = history[round - 1][1];
+            let input = dot(offsets[round - 1], &self.opening[round - 1], start);
+            history[round] = [input, sbox(input)];
+        }
+        let (recurrence, mut round) = (&self.closing[..span], T);
+        for &offset in &offsets[T - 1..] {
+            if round == history.len() {
+                history.copy_within(round - T.., 0);
+                round = T;
+            }
+            let input = dot(offset, recurrence, &history[round - T..][..T].as_flattened()[1..]);
+            history[round] = [input, sbox(input)];
+            round += 1;
+        }
+        let last = &history[round - T..][..T].as_flattened()[1..];
+        for (i, word) in x.iter_mut().enumerate() {
+            let row = &self.closing[i * span..][..span];
+            *word = Goldilocks::from_lazy(dot(last_offsets[i], row, last));
         }
     }
 }

@@ -90,7 +90,7 @@ impl<const N: usize> Factors for [u64; N] {
     #[inline(always)]
     fn product(mut self, other: Self) -> Self {
         for (a, b) in self.iter_mut().zip(other) {
-            *a = Goldilocks::lazy_product(*a, b);
+            *a = super::goldilocks::product(*a, b);
         }
         self
     }

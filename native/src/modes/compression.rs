@@ -174,11 +174,13 @@ pub fn compress<M: Machine>(
 
     // A fold feeds forward nothing but nodes, so they serve as the state before the call.
     machine.permute(&mut state)?;
-    let mut digest = Digest::of(&state[..words]);
-    for (index, sum) in digest.0.iter_mut().enumerate() {
+    let mut digest = Digest::of(&[]);
+    for (index, word) in state[..words].iter().enumerate() {
+        let mut sum = word.clone();
         for summand in fold.summands(index, nodes, &state).skip(1) {
-            *sum = machine.add(sum, summand)?;
+            sum = machine.add(&sum, summand)?;
         }
+        digest.0.push(sum);
     }
     Ok(digest)
 }

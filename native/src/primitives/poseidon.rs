@@ -82,7 +82,7 @@ impl<F: Field> Poseidon<F> {
     }
 
     fn of(full_rounds: usize, partial_rounds: usize, constants: Vec<F>, mds: Matrix<F>) -> Self {
-        let kernel = Hades::poseidon(&mds, full_rounds, &constants);
+        let kernel = Hades::new(&mds, full_rounds, &constants);
         Self { full_rounds, partial_rounds, constants, mds, kernel }
     }
 }

@@ -1,6 +1,6 @@
 //! The Goldilocks permutations, with one state lying along `V` vectors.
 
-use super::goldilocks::{EPSILON, Split, affine, canonical, load, mul_add, store};
+use super::goldilocks::{EPSILON, Split, add, affine, canonical, each, load, mul_add, store};
 use super::vector::Vector;
 use crate::Goldilocks;
 use crate::kernels::roots::Factors;
@@ -25,21 +25,19 @@ pub(super) fn hades<const V: usize>(
     states: &mut [Goldilocks],
 ) {
     for state in states.chunks_exact_mut(4 * V) {
-        let (mut x, first) = (load::<V>(state), load(&hades.first));
-        if hades.starts_with_matrix {
-            x = affine(mds, x, first);
-        } else {
-            for i in 0..V {
-                x[i] = (Split::of(x[i]) + Split::of(first[i])).join();
-            }
-        }
+        let mut x = add(load::<V>(state), load(&hades.first));
         for (half, constants) in hades.halves.iter().enumerate() {
             for constants in constants.chunks_exact(4 * V) {
                 x = affine(mds, x.seventh_power(), load(constants));
             }
             store(x, state);
             if half == 0 {
-                hades.partial.apply(state);
+                const HAS_WIDTH: &str = "the state has 4·V words";
+                match V {
+                    2 => hades.partial.apply_lazily::<8>(state.try_into().expect(HAS_WIDTH)),
+                    3 => hades.partial.apply_lazily::<12>(state.try_into().expect(HAS_WIDTH)),
+                    _ => hades.partial.apply_lazily::<16>(state.try_into().expect(HAS_WIDTH)),
+                }
                 x = load(state);
             }
         }
@@ -56,10 +54,8 @@ pub(super) fn monolith<const V: usize>(
         let mut x = affine(mds, load(state), [Vector::ZERO; V]);
         for constants in constants.chunks_exact(4 * V) {
             x[0] = canonical(x[0]).chi();
-            for i in (0..V).rev() {
-                let before = x[i].shifted_after(if i == 0 { Vector::ZERO } else { x[i - 1] });
-                x[i] = mul_add(before, before, Split::of(x[i]));
-            }
+            let before = each!(i => x[i].shifted_after(if i == 0 { Vector::ZERO } else { x[i - 1] }));
+            x = mul_add(before, before, each!(i => Split::of(x[i])));
             x = affine(mds, x, load(constants));
         }
         store(x, state);
@@ -91,10 +87,15 @@ pub(super) fn tip5<const V: usize>(
     for state in states.chunks_exact_mut(4 * V) {
         let mut x = load::<V>(state);
         for constants in constants.chunks_exact(4 * V) {
-            x[0] = canonical(x[0].product(EPSILON)).cube().product(RHO_INVERSE);
-            for words in &mut x[1..] {
-                *words = words.seventh_power();
+            // The first vector's two products go in step with those of the others' powers.
+            let square = x.product(each!(i => if i == 0 { EPSILON } else { x[i] }));
+            let looked_up = canonical(square[0]).cube();
+            let mut powers = [square; 2];
+            for i in 1..V {
+                [powers[0][i], powers[1][i]] = [square[i]; 2].product([square[i], x[i]]);
             }
+            [powers[0][0], powers[1][0]] = [looked_up, RHO_INVERSE];
+            x = powers[0].product(powers[1]);
             x = affine(mds, x, load(constants));
         }
         store(x, state);

@@ -13,7 +13,7 @@ mod skyscraper;
 mod vector;
 
 use super::skyscraper::Round;
-use super::{Hades, Rounds, SmallMatrix, dispatch, lanes};
+use super::{Hades, Poseidon2, Rounds, SmallMatrix, dispatch, lanes};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks};
 
@@ -62,20 +62,13 @@ impl Avx2 {
         unsafe { hashes::seventh_roots::<2>(hashes::seventh_roots::<3>(words)) }
     }
 
-    /// Poseidon2 on four states at a time, from its external and internal constants and its
-    /// diagonal. Returns the states left over, which are all of them at a width with no kernel.
-    pub(super) fn poseidon2_groups<'a>(
-        self,
-        parameters: [&[Goldilocks]; 3],
-        states: &'a mut [Goldilocks],
-    ) -> &'a mut [Goldilocks] {
+    pub(super) fn poseidon2(self, kernel: &Poseidon2, states: &mut [Goldilocks]) {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            match parameters[2].len() {
-                8 => poseidon2::permute::<8>(parameters, states),
-                12 => poseidon2::permute::<12>(parameters, states),
-                16 => poseidon2::permute::<16>(parameters, states),
-                _ => states,
+            match kernel.diagonal.len() {
+                8 => poseidon2::singly::<2>(kernel, poseidon2::in_lanes::<8, 2>(kernel, states)),
+                12 => poseidon2::singly::<3>(kernel, poseidon2::in_lanes::<12, 3>(kernel, states)),
+                _ => poseidon2::singly::<4>(kernel, poseidon2::in_lanes::<16, 4>(kernel, states)),
             }
         }
     }

@@ -17,6 +17,13 @@ macro_rules! avx2 {
 #[derive(Clone, Copy)]
 pub(super) struct Vector(__m256i);
 
+impl Default for Vector {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl Vector {
     pub(super) const ZERO: Self = Self::splat(0);
 
@@ -103,6 +110,14 @@ impl Vector {
     #[inline(always)]
     pub(super) fn shifted_after(self, before: Self) -> Self {
         avx2!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)))
+    }
+
+    /// The sum of the lanes of `self`, and that of `other`.
+    #[inline(always)]
+    pub(super) fn sums_with(self, other: Self) -> [u64; 2] {
+        let pairs = avx2!(_mm256_unpacklo_epi64(self.0, other.0)) + avx2!(_mm256_unpackhi_epi64(self.0, other.0));
+        let [first, second, ..] = (pairs + avx2!(_mm256_permute2x128_si256::<1>(pairs.0, pairs.0))).lanes();
+        [first, second]
     }
 
     /// The χ-like map of Monolith and Skyscraper on each byte, as in `bars::chi`.
