@@ -80,12 +80,15 @@ impl<'a, F: Field> Leaves<'a, F> {
         let mut rows = lines.filter(|line| !is_empty_row(line)).peekable();
         // Excel may name its delimiter first.
         rows.next_if(|row| unquote(row).strip_prefix("sep=").is_some_and(|rest| rest.len() <= 1));
-        let header = rows.next_if(|row| header::is_header(&split(row, delimiter([*row]))));
-        if let (Some(header), None) = (header, rows.peek()) {
-            return Err(self.error(
-                header,
-                format!("{} is no number, and no leaves follow it", excerpt(header)),
-            ));
+        let is_header = |row: &&str| header::is_header(&split(row, delimiter([*row])));
+        if let Some(header) = rows.next_if(is_header) {
+            let fault = match rows.peek() {
+                None => Some((header, "and no leaves follow it")),
+                Some(row) => is_header(row).then_some((*row, "and only one line may be a header")),
+            };
+            if let Some((row, cause)) = fault {
+                return Err(self.error(row, format!("{} is no number, {cause}", excerpt(row))));
+            }
         }
         // One delimiter for all rows, so that a comma in a number cannot pass for one.
         let delimiter = delimiter(rows.clone());
@@ -97,17 +100,6 @@ impl<'a, F: Field> Leaves<'a, F> {
         if let Some(cell) = cells.iter().find(|cell| is_scientific(unquote(cell))) {
             return Err(self.error(cell, explain(unquote(cell))));
         }
-        if cells.len() != self.node_words {
-            let (found, needed) = (cells.len(), self.node_words);
-            let rule = match needed {
-                1 => "a leaf is one number, with no separators, on a line of its own".into(),
-                _ => format!("a leaf is {needed} numbers, in one row or one inner array"),
-            };
-            let values = if found == 1 { "value" } else { "values" };
-            return Err(
-                self.error(leaf, format!("{} has {found} {values}, but {rule}", excerpt(leaf)))
-            );
-        }
         for cell in cells {
             let value = unquote(cell);
             match value.parse() {
@@ -118,6 +110,17 @@ impl<'a, F: Field> Leaves<'a, F> {
                 }
                 Err(_) => return Err(self.error(cell, explain(value))),
             }
+        }
+        if cells.len() != self.node_words {
+            let (found, needed) = (cells.len(), self.node_words);
+            let rule = match needed {
+                1 => "a leaf is one number, with no separators, on a line of its own".into(),
+                _ => format!("a leaf is {needed} numbers, in one row or one inner array"),
+            };
+            let values = if found == 1 { "value" } else { "values" };
+            return Err(
+                self.error(leaf, format!("{} has {found} {values}, but {rule}", excerpt(leaf)))
+            );
         }
         Ok(())
     }
@@ -188,7 +191,7 @@ fn explain(value: &str) -> String {
         _ if is_scientific(value) => {
             "has been rounded to scientific notation, as spreadsheets do: export the column as text, with all its digits"
         }
-        _ if value.starts_with('-') && is_made_of("-") => "is negative",
+        _ if value.len() > 1 && value.starts_with('-') && is_made_of("-") => "is negative",
         _ if is_made_of("abcdefABCDEF") => {
             "is not a decimal integer, and hexadecimal needs 0x before it"
         }

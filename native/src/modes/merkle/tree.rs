@@ -165,10 +165,7 @@ impl<F: Field> MerkleTree<F> {
             let complete = changed.end.min(children.len() / arity);
             let span = changed.start * words..complete * words;
             let nodes = &children.stored[span.start * arity..span.end * arity];
-            for (nodes, parent) in nodes.chunks(arity * words).zip(parents[span].chunks_mut(words))
-            {
-                parent.copy_from_slice(&self.instance.compress_n(arity, nodes)?);
-            }
+            self.instance.compress_batch(arity, nodes, &mut parents[span])?;
             if complete < changed.end {
                 let nodes: State<F> = (complete * arity..)
                     .take(arity)
@@ -211,5 +208,11 @@ fn whole_leaves<F>(words: &[F], node_words: usize) -> Result<usize, Error> {
 
 /// Appends zeros up to `length` words.
 fn grow<F: Field>(words: &mut Vec<F>, length: usize) {
+    // First touching this much memory takes long enough to hold the other threads up.
+    #[cfg(feature = "parallel")]
+    if length - words.len() >= 1 << 14 {
+        use rayon::prelude::*;
+        return words.par_extend(rayon::iter::repeat_n(F::ZERO, length - words.len()));
+    }
     words.resize(length, F::ZERO);
 }

@@ -1,0 +1,107 @@
+//! Honest calls of the public API, with what native code answers.
+
+use hashloom_native::{
+    ByteSponge, Field, Instance, MerkleTree, Opening, Pattern, Safe, Sponge, TreeShape,
+};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::counting;
+
+pub(crate) const DOMAIN: &[u8] = b"script";
+
+/// A call on private words.
+#[derive(Clone, Debug)]
+pub(crate) enum Call<F> {
+    /// Each pair absorbs so many of the words, and then squeezes so many.
+    Sponge(Vec<(usize, usize)>),
+    /// The same on SAFE, whose last pair is a challenge.
+    Safe(Pattern, Vec<(usize, usize)>),
+    Hash,
+    /// The last word is the length.
+    Prefix,
+    Bytes,
+    /// Four words of key, one of nonce, and the rest.
+    Encrypt,
+    Decrypt,
+    /// The words are a leaf. The output is the root, the index, and the count if there is one.
+    Merkle(TreeShape, Opening<F>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step<F> {
+    pub(crate) call: Call<F>,
+    pub(crate) private: Vec<F>,
+    pub(crate) output: Vec<F>,
+}
+
+/// Every mode, with seeded random lengths.
+pub(crate) fn script<F: Field>(instance: &Instance<F>, seed: u64) -> Vec<Step<F>> {
+    let (rng, width) = (&mut StdRng::seed_from_u64(seed), instance.width());
+    let mut steps = Vec::new();
+    let mut step = |call, private: &[F], output: &[F]| {
+        steps.push(Step { call, private: private.to_vec(), output: output.to_vec() })
+    };
+    let words = counting::<F>(2 * width + 7);
+
+    // It starts with a bare squeeze.
+    let mut calls = vec![(0, 1)];
+    calls.extend((0..4).map(|_| (rng.random_range(0..=width), rng.random_range(0..=width))));
+    let (mut sponge, mut output) = (Sponge::new(instance, DOMAIN).unwrap(), Vec::new());
+    for &(absorbed, squeezed) in &calls {
+        let mut block = vec![F::ZERO; squeezed];
+        sponge.absorb(&words[..absorbed]);
+        sponge.squeeze(&mut block);
+        output.extend(block);
+    }
+    step(Call::Sponge(calls), &words, &output);
+
+    let calls: Vec<_> =
+        (0..2).map(|_| (rng.random_range(1..=width), rng.random_range(1..=width))).collect();
+    let pattern = calls
+        .iter()
+        .fold(Pattern::new(DOMAIN), |pattern, call| pattern.absorb(call.0).squeeze(call.1));
+    let mut safe = Safe::new(instance, &pattern).unwrap();
+    let output: Vec<_> =
+        calls.iter().flat_map(|call| safe.challenge(&words[..call.0]).unwrap()).collect();
+    step(Call::Safe(pattern, calls), &words, &output);
+
+    let hash = |length| Sponge::hash(instance, DOMAIN, &words[..length]).unwrap();
+    step(Call::Hash, &[], &hash(0));
+    for length in [0, width - F::DIGEST_WORDS, rng.random_range(0..=width)] {
+        step(Call::Prefix, &[&words[..width], &[F::from(length as u32)]].concat(), &hash(length));
+    }
+
+    let bytes: Vec<u8> = (0..rng.random_range(0..40)).map(|_| rng.random()).collect();
+    let cells: Vec<F> = bytes.iter().map(|&byte| u32::from(byte).into()).collect();
+    step(Call::Bytes, &cells, &ByteSponge::hash(instance, DOMAIN, &bytes).unwrap());
+
+    let (secrets, message) = (&words[..5], &words[5..][..rng.random_range(1..=width)]);
+    let ciphertext =
+        Safe::encrypt(instance, DOMAIN, &secrets[..4], &secrets[4..], message).unwrap();
+    step(Call::Encrypt, &[secrets, message].concat(), &ciphertext);
+    step(Call::Decrypt, &[secrets, &ciphertext].concat(), message);
+
+    for arity in 2..=3 {
+        let Ok(compression) = instance.compression(arity) else { continue };
+        let sealed = TreeShape::new(arity, 3).unwrap();
+        for shape in [sealed, sealed.plain()] {
+            let count: u32 = rng.random_range(1..=8);
+            let index = rng.random_range(0..count);
+            let tree = MerkleTree::with_shape(
+                instance,
+                shape,
+                counting(count as usize * compression.node_words()),
+            )
+            .unwrap();
+            let mut output = [tree.root(), &[F::from(index)]].concat();
+            output.extend((!shape.is_plain()).then(|| F::from(count)));
+            step(
+                Call::Merkle(shape, tree.open(index.into()).unwrap()),
+                tree.leaf(index.into()).unwrap(),
+                &output,
+            );
+        }
+    }
+    steps
+}

@@ -1,0 +1,28 @@
+//! The chips on halo2_proofs, under MockProver.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod modes;
+
+use halo2_proofs as system;
+use halo2_proofs::pasta::Fp as F;
+use hashloom_gadgets::halo2 as chips;
+use hashloom_native::instances::*;
+use hashloom_native::{Instance, Pallas};
+
+/// One for each kind of compression, with room for four nodes in the first.
+static INSTANCES: [&Instance<Pallas>; 4] =
+    [&SKYSCRAPER2_PALLAS_T4, &POSEIDON_PALLAS_T3, &ANEMOI_PALLAS_T2, &GRIFFIN_PALLAS_T3];
+
+fn construct(
+    hash: chips::HashConfig<F>,
+    bytes: chips::BytesConfig<F>,
+) -> (chips::HashChip<F>, chips::BytesChip<F>) {
+    (chips::HashChip::construct(hash), chips::BytesChip::construct(bytes))
+}
+
+/// What halo2-axiom's `Circuit` has more than this one.
+macro_rules! circuit_params {
+    () => {};
+}
+use circuit_params;

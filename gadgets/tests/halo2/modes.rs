@@ -1,0 +1,224 @@
+//! Sponges and Merkle paths. This source serves both Halo2 crates.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use hashloom_gadgets::cheat::{Forgery, Trick};
+use hashloom_native::internal::{Constrain, Machine};
+use hashloom_native::{Field, Instance, Sponge};
+
+use crate::chips::{
+    self, BytesChip, BytesConfig, ChipField, Columns, HashChip, HashConfig, Layout, Word,
+};
+use crate::common::cheats::{self, Claim};
+use crate::common::counting;
+use crate::common::scripts::{self, Call, DOMAIN, Step};
+use crate::system::circuit::{Layouter, SimpleFloorPlanner, Value};
+use crate::system::dev::{MockProver, VerifyFailure};
+use crate::system::plonk::{Circuit, ConstraintSystem, Error};
+use crate::{F, INSTANCES};
+
+type Native = <F as ChipField>::Native;
+
+thread_local! {
+    /// `Circuit::configure` takes no arguments.
+    static CHIP: Cell<(&'static Instance<Native>, Layout)> = Cell::new((INSTANCES[0], Layout::Balanced));
+}
+
+#[derive(Clone, Copy)]
+enum Test<'a> {
+    Script(&'a [Step<Native>]),
+    Claim {
+        claim: &'a Claim<Native>,
+        bytes_chip: bool,
+    },
+    /// Commits the forgery, or without one lists them all. The output is left free, so that only
+    /// the mode's own constraints can object.
+    Forge(&'a Step<Native>, Option<&'a Forgery<Native>>, &'a RefCell<Vec<Forgery<Native>>>),
+}
+
+impl Circuit<F> for Test<'_> {
+    type Config = (HashConfig<F>, BytesConfig<F>);
+    type FloorPlanner = SimpleFloorPlanner;
+    crate::circuit_params!();
+
+    fn without_witnesses(&self) -> Self {
+        *self
+    }
+
+    fn configure(meta: &mut ConstraintSystem<F>) -> Self::Config {
+        let ((instance, layout), columns) = (CHIP.get(), &mut Columns::new());
+        (
+            HashChip::configure_in(meta, columns, instance, layout),
+            BytesChip::configure_in(meta, columns, layout),
+        )
+    }
+
+    fn synthesize(
+        &self,
+        config: Self::Config,
+        mut layouter: impl Layouter<F>,
+    ) -> Result<(), Error> {
+        let (chip, bytes) = crate::construct(config.0, config.1);
+        chip.load_tables(layouter.namespace(|| ""))?;
+        bytes.load_tables(layouter.namespace(|| ""))?;
+        match *self {
+            Self::Script(steps) => {
+                for step in steps {
+                    let found = run(&chip, &mut layouter, step)?;
+                    let mut machine = chip.machine(layouter.namespace(|| ""));
+                    let output: Result<Vec<_>, _> =
+                        step.output.iter().map(|&word| machine.constant(word)).collect();
+                    assert_eq!(found.len(), step.output.len());
+                    machine.assert_equal(&found, &output?, "output")?;
+                }
+            }
+            Self::Claim { claim, bytes_chip } => {
+                let private = witness(&chip, &mut layouter, &claim.private)?;
+                let machine = chip.machine(layouter);
+                claim.constrain(
+                    &mut if bytes_chip { machine.with_bytes(&bytes) } else { machine },
+                    &private,
+                )?;
+            }
+            Self::Forge(step, forgery, survey) => {
+                chip.cheat().borrow_mut().forgery = forgery.cloned();
+                chip.cheat().borrow_mut().survey = forgery.is_none().then(Vec::new);
+                run(&chip, &mut layouter, step)?;
+                survey.replace(chip.cheat().borrow_mut().survey.take().unwrap_or_default());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn witness(
+    chip: &HashChip<F>,
+    layouter: &mut impl Layouter<F>,
+    words: &[Native],
+) -> Result<Vec<Word<F>>, chips::Error> {
+    let values: Vec<_> = words.iter().map(|&word| Value::known(F::from_native(word))).collect();
+    chip.witness(layouter.namespace(|| ""), &values)
+}
+
+fn run(
+    chip: &HashChip<F>,
+    layouter: &mut impl Layouter<F>,
+    step: &Step<Native>,
+) -> Result<Vec<Word<F>>, chips::Error> {
+    let words = witness(chip, layouter, &step.private)?;
+    let (mut layouter, mut output) = (layouter.namespace(|| ""), Vec::new());
+    match &step.call {
+        Call::Sponge(calls) => {
+            let mut sponge = chip.sponge(DOMAIN)?;
+            for &(absorbed, squeezed) in calls {
+                sponge.absorb(layouter.namespace(|| ""), &words[..absorbed])?;
+                output.extend(sponge.squeeze(layouter.namespace(|| ""), squeezed)?);
+            }
+        }
+        Call::Safe(pattern, calls) => {
+            let mut safe = chip.safe(pattern)?;
+            safe.absorb(layouter.namespace(|| ""), &words[..calls[0].0])?;
+            output = safe.squeeze(layouter.namespace(|| ""), calls[0].1)?;
+            assert!(safe.clone().finish().is_err());
+            output.extend(safe.challenge(layouter, &words[..calls[1].0])?);
+            safe.finish()?;
+        }
+        Call::Hash => output = chip.sponge_hash(layouter, DOMAIN, &words)?,
+        Call::Prefix => {
+            let (length, buffer) = words.split_last().unwrap();
+            output = chip.sponge_hash_prefix(layouter, DOMAIN, buffer, length)?;
+        }
+        Call::Bytes => output = chip.sponge_hash_bytes(layouter, DOMAIN, &words)?,
+        Call::Encrypt => {
+            output = chip.encrypt(layouter, DOMAIN, &words[..4], &words[4..5], &words[5..])?
+        }
+        Call::Decrypt => {
+            output = chip.decrypt(layouter, DOMAIN, &words[..4], &words[4..5], &words[5..])?
+        }
+        Call::Merkle(shape, opening) => {
+            let path =
+                chip.witness_path(layouter.namespace(|| ""), *shape, Value::known(opening))?;
+            output = chip.merkle_root(layouter, &words, &path)?;
+            output.extend([path.index()].into_iter().chain(path.leaf_count()).cloned());
+        }
+    }
+    Ok(output)
+}
+
+/// The gates that fail, and "copy" if a copy constraint does.
+fn objections(test: Test<'_>) -> BTreeSet<String> {
+    let prover = MockProver::run(chips::smallest_k(&test).unwrap(), &test, vec![]).unwrap();
+    let name = |failure| match failure {
+        VerifyFailure::ConstraintNotSatisfied { constraint, .. } => {
+            let text = constraint.to_string();
+            text.rsplit_once("('").unwrap().1.trim_end_matches("')").to_owned()
+        }
+        VerifyFailure::Permutation { .. } => "copy".into(),
+        other => other.to_string(),
+    };
+    prover.verify().err().into_iter().flatten().map(name).collect()
+}
+
+#[test]
+fn random_scripts_agree_with_native_code() {
+    for (seed, instance) in (0..).zip(INSTANCES) {
+        CHIP.set((instance, Layout::ALL[seed as usize % Layout::ALL.len()]));
+        let mut script = scripts::script(instance, seed);
+        assert_eq!(objections(Test::Script(&script)), BTreeSet::new(), "{instance:?}");
+        script[0].output[0] += Native::ONE;
+        assert_eq!(objections(Test::Script(&script[..1])), ["copy".into()].into());
+    }
+}
+
+#[test]
+fn each_cheat_fails_at_its_own_constraint() {
+    for (instance, bytes_chip) in [(INSTANCES[0], true), (INSTANCES[2], false)] {
+        CHIP.set((instance, Layout::Balanced));
+        cheats::all_fail(instance, |claim| {
+            objections(Test::Claim { claim, bytes_chip }).is_empty()
+        });
+    }
+}
+
+#[test]
+fn junk_after_the_length_is_ignored_and_lengths_past_the_buffer_fail() {
+    let step = |length: Native, junk_from: usize| {
+        let mut private = counting(5);
+        let output = Sponge::hash(INSTANCES[0], DOMAIN, &private[..junk_from]).unwrap().to_vec();
+        private[junk_from..].fill(77u32.into());
+        private.push(length);
+        [Step { call: Call::Prefix, private, output }]
+    };
+    for length in 0..=5 {
+        assert!(objections(Test::Script(&step((length as u32).into(), length))).is_empty());
+    }
+    for length in [6u32.into(), -Native::ONE] {
+        assert_eq!(objections(Test::Script(&step(length, 5))), ["copy".into()].into());
+    }
+}
+
+/// The initial value, the padding and the capacity's mark are constants, and all else is copied.
+#[test]
+fn no_region_can_start_from_other_values() {
+    CHIP.set((INSTANCES[2], Layout::Balanced));
+    let script = scripts::script(INSTANCES[2], 0);
+    let wanted =
+        |step: &&Step<_>| matches!(step.call, Call::Hash | Call::Safe(..) | Call::Merkle(..));
+    let prefix = script.iter().find(|step| matches!(step.call, Call::Prefix));
+    for step in script.iter().filter(wanted).chain(prefix) {
+        let (survey, mut seen) = (RefCell::default(), BTreeSet::new());
+        assert!(objections(Test::Forge(step, None, &survey)).is_empty());
+        for forgery in survey.take().iter().filter(|forgery| forgery.trick == Trick::Input) {
+            let found = objections(Test::Forge(step, Some(forgery), &survey));
+            assert!(
+                found.contains("copy") || found.contains("constant"),
+                "{:?}, {}: {found:?}",
+                step.call,
+                forgery.target
+            );
+            seen.extend(found);
+        }
+        assert!(seen.contains("copy") && seen.contains("constant"), "{:?}", step.call);
+    }
+}
