@@ -62,6 +62,14 @@ pub enum Error {
         /// The number of leaves.
         leaves: u64,
     },
+    /// A keystream would pass the cipher's data limit, or the most that a circuit takes.
+    #[error("the limit is {limit} words of keystream, not {found}")]
+    TooMuchData {
+        /// The most words.
+        limit: u64,
+        /// The words asked for.
+        found: u64,
+    },
     /// An opening or a ciphertext is well formed, but false.
     #[error("rejected: {0}")]
     Rejected(&'static str),

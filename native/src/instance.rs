@@ -121,6 +121,12 @@ impl<F: Field> Instance<F> {
         Ok(Self(Source::Custom(self.name().into(), definition)))
     }
 
+    /// The same permutation, with no two-to-one function for a circuit to provide for.
+    pub(crate) fn without_compression(&self) -> Self {
+        let definition = Definition { compression: None, ..self.definition().clone() };
+        Self(Source::Custom(self.name().into(), definition))
+    }
+
     pub(crate) const fn named(named: &'static Named<F>) -> Self {
         Self(Source::Named(named))
     }

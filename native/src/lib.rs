@@ -38,11 +38,13 @@ mod constants;
 mod error;
 mod field;
 pub mod groestl;
+pub mod hydra;
 mod instance;
 pub mod instances;
 mod kernels;
 mod matrix;
 mod modes;
+pub mod mpc;
 mod permutation;
 mod polynomial;
 pub mod primitives;
@@ -51,7 +53,7 @@ mod word;
 
 pub use bar::Bar;
 pub use error::Error;
-pub use field::{Bls12_381, Bn254, Field, Goldilocks, Pallas, Vesta};
+pub use field::{Bls12_381, Bn254, Field, Goldilocks, P127, Pallas, Vesta};
 pub use instance::Instance;
 pub use matrix::Matrix;
 pub use modes::merkle::{MerkleTree, Opening, TreeShape};
@@ -78,4 +80,14 @@ pub mod internal {
     };
     pub use crate::modes::{Constrain, Fold, Machine, Native, Swap, compress, hash, permute};
     pub use crate::trace::{Id, Op, Program};
+
+    /// Hydra, for the circuit backends.
+    pub mod hydra {
+        pub use crate::hydra::circuit::{Builder, Stage, keystream};
+    }
+
+    /// The ciphers that the Hydra paper compares, to be counted.
+    pub mod rivals {
+        pub use crate::mpc::rivals::{Cipher, Count};
+    }
 }

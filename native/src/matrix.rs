@@ -33,7 +33,7 @@ impl<F: Field> Matrix<F> {
         Ok(Self::of_any_size(size, entry))
     }
 
-    /// Past [`MAX_WIDTH`], such a matrix serves for algebra but not for [`apply`](Self::apply).
+    /// Past [`MAX_WIDTH`], [`apply`](Self::apply) allocates.
     pub(crate) fn of_any_size(size: usize, mut entry: impl FnMut(usize, usize) -> F) -> Self {
         Self { size, entries: (0..size * size).map(|i| entry(i / size, i % size)).collect() }
     }
@@ -51,9 +51,15 @@ impl<F: Field> Matrix<F> {
     #[inline]
     pub fn apply<W: Word<F>>(&self, state: &mut [W]) {
         assert_eq!(state.len(), self.size, "a state has as many words as the matrix has rows");
-        let mut input = State::new();
-        input.try_extend_from_slice(state).expect("a matrix has at most `MAX_WIDTH` rows");
-        state.iter_mut().zip(self.rows()).for_each(|(word, row)| *word = W::dot(row, &input));
+        let mut on_stack = State::new();
+        let on_heap;
+        let input: &[W] = if on_stack.try_extend_from_slice(state).is_ok() {
+            &on_stack
+        } else {
+            on_heap = state.to_vec();
+            &on_heap
+        };
+        state.iter_mut().zip(self.rows()).for_each(|(word, row)| *word = W::dot(row, input));
     }
 
     /// The all-ones matrix, with `diagonal` added to its diagonal.

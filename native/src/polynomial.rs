@@ -11,7 +11,7 @@ use crate::field::limbs;
 pub(crate) struct Polynomial<F>(Vec<F>);
 
 impl<F: Field> Polynomial<F> {
-    fn new(mut coefficients: Vec<F>) -> Self {
+    pub(crate) fn new(mut coefficients: Vec<F>) -> Self {
         while coefficients.pop_if(|top| *top == F::ZERO).is_some() {}
         Self(coefficients)
     }

@@ -55,3 +55,34 @@ pub fn elements<F: FromStr<Err: Debug>>(value: &Value) -> Vec<F> {
         _ => vec![value.as_str().expect("elements are strings").parse().expect("a field element")],
     }
 }
+
+/// One known answer of a stream cipher.
+#[derive(Clone, Debug)]
+pub struct Keystream<F> {
+    /// The key.
+    pub key: Vec<F>,
+    /// The nonce.
+    pub nonce: F,
+    /// The IV.
+    pub iv: Vec<F>,
+    /// The start of the keystream.
+    pub output: Vec<F>,
+}
+
+/// A whole file of `data/ciphers/`.
+pub fn cipher_file(name: &str) -> Value {
+    file(&format!("ciphers/{name}"))
+}
+
+/// A stream cipher's cases, of which there is at least one.
+pub fn keystreams<F: FromStr<Err: Debug>>(cipher: &str) -> Vec<Keystream<F>> {
+    let case = |case: &Value| Keystream {
+        key: elements(&case["key"]),
+        nonce: elements(&case["nonce"]).remove(0),
+        iv: elements(&case["iv"]),
+        output: elements(&case["output"]),
+    };
+    let file = cipher_file(cipher);
+    let cases = file["keystream"].as_array().filter(|cases| !cases.is_empty());
+    cases.expect("the file has keystreams").iter().map(case).collect()
+}

@@ -10,10 +10,10 @@ use crate::Field;
 use crate::field::{limbs, reduce};
 
 /// A stream of bytes, read as field elements.
-pub(crate) struct Sampler(Box<dyn XofReader>);
+pub(crate) struct Sampler(Box<dyn XofReader + Send>);
 
 impl Sampler {
-    fn new<X: Default + ExtendableOutput<Reader: 'static>>(seed: &[&[u8]]) -> Self {
+    fn new<X: Default + ExtendableOutput<Reader: Send + 'static>>(seed: &[&[u8]]) -> Self {
         let mut xof = X::default();
         seed.iter().for_each(|part| xof.update(part));
         Self(Box::new(xof.finalize_xof()))
@@ -36,10 +36,19 @@ impl Sampler {
 
     /// Little-endian integers, cut to the bit length of p, until one is below p.
     pub(crate) fn rejecting<F: Field>(&mut self) -> F {
+        self.below_modulus(u8::MAX >> (8 * F::BYTES as u32 - F::BITS))
+    }
+
+    /// Like [`rejecting`](Self::rejecting), with no bits cut off.
+    pub(crate) fn unmasked<F: Field>(&mut self) -> F {
+        self.below_modulus(u8::MAX)
+    }
+
+    fn below_modulus<F: Field>(&mut self, top_mask: u8) -> F {
         let mut bytes = [0; 32];
         loop {
             self.0.read(&mut bytes[..F::BYTES]);
-            bytes[F::BYTES - 1] &= u8::MAX >> (8 * F::BYTES as u32 - F::BITS);
+            bytes[F::BYTES - 1] &= top_mask;
             if let Ok(element) = F::from_limbs(limbs::from_le_bytes(&bytes)) {
                 return element;
             }
@@ -58,7 +67,12 @@ impl Sampler {
 
     /// One byte more than an element has, little-endian, mod p.
     pub(crate) fn wide<F: Field>(&mut self) -> F {
-        let bytes = &mut [0; 33][..F::BYTES + 1];
+        self.reducing(F::BYTES + 1)
+    }
+
+    /// `length` bytes, at most 33, little-endian, mod p.
+    pub(crate) fn reducing<F: Field>(&mut self, length: usize) -> F {
+        let bytes = &mut [0; 33][..length];
         self.0.read(bytes);
         reduce(&BigUint::from_bytes_le(bytes))
     }

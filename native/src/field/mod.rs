@@ -4,6 +4,7 @@ mod convert;
 mod goldilocks;
 pub mod limbs;
 mod montgomery;
+pub(crate) mod p127;
 mod primes;
 
 use core::fmt::{self, Debug, Display};
@@ -13,6 +14,7 @@ use core::str::FromStr;
 use num_bigint::BigUint;
 
 pub use self::goldilocks::Goldilocks;
+pub use self::p127::P127;
 pub use self::primes::{Bls12_381, Bn254, Pallas, Vesta};
 use crate::word::power;
 use crate::{Error, Word};

@@ -32,8 +32,9 @@ pub use self::poseidon::*;
 pub use self::poseidon2::*;
 pub use self::rescue::*;
 pub use self::skyscraper::*;
+pub use crate::hydra::named::*;
 
-/// Every named instance, family by family.
+/// Every named permutation, family by family.
 #[doc(hidden)]
 pub fn all() -> impl Iterator<Item = &'static Entry> {
     [

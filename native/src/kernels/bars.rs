@@ -56,6 +56,7 @@ fn on_bytes<F: Field>(words: &mut [F], rotation: usize, finish: impl Fn(Limbs) -
         words[i] = finish(match (rotation, F::BYTES) {
             (0, _) => own,
             (_, 8) => [own[0] << 32 | next[0] >> 32, 0, 0, 0],
+            (_, 16) => [next[1], own[0], 0, 0],
             _ => [next[2], next[3], own[0], own[1]],
         });
         own = next;

@@ -45,7 +45,7 @@ pub(crate) use self::small_matrix::SmallMatrix;
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks};
 
-/// Whether `F` is held in Montgomery form on four limbs. The only other field is Goldilocks.
+/// Whether `F` is held in Montgomery form on four limbs.
 const fn is_big<F: Field>() -> bool {
     size_of::<F>() == size_of::<Limbs>()
 }

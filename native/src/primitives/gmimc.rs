@@ -46,7 +46,11 @@ impl<F: Field> Gmimc<F> {
             (1..=MAX_ROUNDS).contains(&rounds),
             "GMiMC has 1 to {MAX_ROUNDS} rounds, not {rounds}"
         );
+        Ok(Self::of_any_size(width, rounds))
+    }
+
+    pub(crate) fn of_any_size(width: usize, rounds: usize) -> Self {
         let mut sampler = Sampler::labelled::<F>("GMiMC");
-        Ok(Self { width, constants: repeat_with(|| sampler.rejecting()).take(rounds).collect() })
+        Self { width, constants: repeat_with(|| sampler.rejecting()).take(rounds).collect() }
     }
 }

@@ -37,6 +37,6 @@ fn m4<F: Field, W: Word<F>>(x: &mut [W; 4]) {
 
 /// Adds `addends` to `x`, word by word.
 #[inline(always)]
-pub(super) fn add_words<F: Field, W: Word<F>>(x: &mut [W], addends: &[W]) {
+pub(crate) fn add_words<F: Field, W: Word<F>>(x: &mut [W], addends: &[W]) {
     x.iter_mut().zip(addends).for_each(|(word, &addend)| *word += addend);
 }

@@ -16,7 +16,7 @@ mod anemoi;
 mod arion;
 mod gmimc;
 mod griffin;
-mod linear;
+pub(crate) mod linear;
 mod mimc;
 mod monolith;
 mod neptune;
@@ -24,7 +24,7 @@ mod poseidon;
 mod poseidon2;
 mod reinforced_concrete;
 mod rescue;
-mod round_numbers;
+pub(crate) mod round_numbers;
 mod skyscraper;
 mod tip5;
 
@@ -48,13 +48,13 @@ use crate::{Error, Field, MAX_WIDTH, Word};
 
 /// Adds one constant to each word.
 #[inline(always)]
-fn add_constants<F: Field, W: Word<F>>(state: &mut [W], constants: &[F]) {
+pub(crate) fn add_constants<F: Field, W: Word<F>>(state: &mut [W], constants: &[F]) {
     state.iter_mut().zip(constants).for_each(|(word, &constant)| *word += constant);
 }
 
 /// Raises each word to the field's exponent α.
 #[inline(always)]
-fn powers<F: Field, W: Word<F>>(words: &mut [W]) {
+pub(crate) fn powers<F: Field, W: Word<F>>(words: &mut [W]) {
     words.iter_mut().for_each(|word| *word = word.pow(F::ALPHA));
 }
 

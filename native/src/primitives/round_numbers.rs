@@ -195,8 +195,12 @@ impl<F: Field> Gmimc<F> {
     /// ```
     pub fn recommended_rounds(width: usize) -> Result<usize, Error> {
         check_width("GMiMC", 2, width)?;
+        Ok(Self::rounds_at_any_width(width))
+    }
+
+    pub(crate) fn rounds_at_any_width(width: usize) -> usize {
         let interpolation = ceil_log(F::ALPHA, modulus::<F>().pow(2)) + 2 * width;
-        Ok(interpolation.max(2 + 2 * (width + width * width)))
+        interpolation.max(2 + 2 * (width + width * width))
     }
 }
 
@@ -243,18 +247,18 @@ fn ceil_log(base: u64, value: impl Into<BigUint>) -> usize {
     least(|n| BigUint::from(base).pow(n as u32) >= value)
 }
 
-fn binomial(n: usize, k: usize) -> BigUint {
+pub(crate) fn binomial(n: usize, k: usize) -> BigUint {
     (0..k).fold(1u32.into(), |product, i| product * (n - i) / (i + 1))
 }
 
-fn two_to_the(exponent: u32) -> BigUint {
+pub(crate) fn two_to_the(exponent: u32) -> BigUint {
     BigUint::from(1u32) << exponent
 }
 
-fn modulus<F: Field>() -> BigUint {
+pub(crate) fn modulus<F: Field>() -> BigUint {
     limbs::to_biguint(&F::MODULUS)
 }
 
-fn log2_p<F: Field>() -> f64 {
+pub(crate) fn log2_p<F: Field>() -> f64 {
     log2(F::MODULUS.iter().rev().fold(0.0, |high, &limb| high * (1u128 << 64) as f64 + limb as f64))
 }

@@ -33,7 +33,7 @@ pub(crate) fn element<F: Field>(integer: &BigUint) -> F {
     (integer % modulus::<F>()).to_string().parse().unwrap()
 }
 
-/// Calls a generic function for each of the five fields.
+/// Calls a generic function for each of the six fields.
 macro_rules! for_each_field {
     ($function:ident) => {
         $function::<hashloom_native::Bn254>();
@@ -41,6 +41,7 @@ macro_rules! for_each_field {
         $function::<hashloom_native::Pallas>();
         $function::<hashloom_native::Vesta>();
         $function::<hashloom_native::Goldilocks>();
+        $function::<hashloom_native::P127>();
     };
 }
 pub(crate) use for_each_field;

@@ -1,0 +1,118 @@
+//! The evaluator on shares: its protocols, and the Hydra paper's tables.
+
+use hashloom_native::internal::rivals::Cipher;
+use hashloom_native::mpc::{Evaluator, Shared};
+use hashloom_native::primitives::{Anemoi, Griffin, Neptune, Poseidon, Poseidon2, RescuePrime};
+use hashloom_native::{Bar, Bn254, Error, Field, P127, Permutation, Root, Word};
+use hashloom_vectors::{cases, cipher_file};
+
+use crate::samples::elements;
+
+/// Triples, squares, inverse pairs, online rounds and rounds of preparation. It also checks the
+/// value of `shared` against `plain`.
+fn cost(
+    shared: impl for<'a> Fn(Shared<'a, P127, 4>) -> Shared<'a, P127, 4>,
+    plain: impl Fn(P127) -> P127,
+) -> [u64; 5] {
+    let mut costs = Vec::new();
+    for (seed, x) in (0..).zip(elements::<P127>()) {
+        let parties = Evaluator::new(seed);
+        let result = shared(parties.share(x));
+        costs.push(parties.cost());
+        assert_eq!(parties.open(&[result, shared(x.into())]).unwrap(), [plain(x); 2]);
+    }
+    let cost = costs[0];
+    assert!(costs.iter().all(|other| *other == cost));
+    [cost.triples, cost.squares, cost.inverses, cost.online_rounds, cost.preparation_rounds]
+}
+
+fn cube_root<W: Word<P127>>(word: W) -> W {
+    let mut words = [word];
+    W::roots(&mut words, &Root::new(3).unwrap());
+    words[0]
+}
+
+#[test]
+fn each_protocol_gives_its_value_at_its_cost() {
+    let c = P127::from(9u32);
+    assert_eq!(cost(|x| Shared::from(c) * x - x + c, |x| c * x - x + c), [0; 5]);
+    assert_eq!(cost(|x| x * (x + c), |x| x * (x + c)), [1, 0, 0, 1, 0]);
+    assert_eq!(cost(|x| x.pow(0) + x.pow(1), |x| P127::ONE + x), [0; 5]);
+    assert_eq!(cost(|x| x.square(), |x| x * x), [0, 1, 0, 1, 0]);
+    assert_eq!(cost(|x| x.pow(3), |x| x * x * x), [1, 1, 0, 1, 1]);
+    assert_eq!(cost(|x| x.pow(5), |x| x.pow(5)), [1, 2, 0, 3, 0]);
+    assert_eq!(cost(|x| x.pow(7), |x| x.pow(7)), [2, 2, 0, 3, 0]);
+    assert_eq!(cost(|x| x.pow(12), |x| x.pow(12)), [1, 3, 0, 4, 0]);
+    assert_eq!(cost(|x| x.masked_pow(7), |x| x.pow(7)), [3, 2, 1, 2, 3]);
+    assert_eq!(cost(|x| cube_root(x), cube_root), [2, 1, 1, 2, 2]);
+}
+
+#[test]
+fn other_descriptions_run_on_shares() {
+    fn check(name: &str, permutation: impl Permutation<Field = Bn254>) {
+        let (parties, case) = (Evaluator::<Bn254, 2>::new(1), cases(name, "permute").remove(0));
+        let mut state: Vec<_> = case.input.iter().map(|&word| parties.share(word)).collect();
+        permutation.rounds(&mut state);
+        assert_eq!(parties.open(&state).unwrap(), case.output);
+    }
+    check("poseidon-bn254-t3", Poseidon::circomlib(3).unwrap());
+    check("rescue-prime-bn254-t3", RescuePrime::new(3, 14).unwrap());
+}
+
+#[test]
+fn a_bar_on_a_secret_is_an_error() {
+    let (parties, bar) = (Evaluator::<P127, 2>::new(0), Bar::CHI);
+    let mut words = [P127::ONE.into()];
+    Shared::bar(&mut words, &bar);
+    assert_eq!(parties.open(&words), Ok(vec![P127::from(2u32)]));
+    words = [parties.share(P127::ONE)];
+    Shared::bar(&mut words, &bar);
+    assert!(matches!(parties.open(&words), Err(Error::Unsupported { .. })));
+}
+
+/// The paper does not say what its depth includes. It is the sum of two measured figures: the
+/// online rounds with the opening of the keystream, and the rounds of preparation.
+#[test]
+fn the_counts_are_those_of_the_papers_tables() {
+    let file = cipher_file("hydra-paper-tables");
+    let rows = file["rows"].as_array().unwrap();
+    assert_eq!(rows.len(), 6 * Cipher::ALL.len());
+    for row in rows {
+        let cipher = Cipher::ALL.into_iter().find(|it| row["cipher"] == it.name()).unwrap();
+        let count = cipher.count(row["t"].as_u64().unwrap() as usize).unwrap();
+        let preparation = match cipher {
+            Cipher::Ciminion | Cipher::CiminionWithoutKeySchedule => 0,
+            Cipher::Rescue | Cipher::RescueWithoutKeySchedule => 2,
+            _ => 1,
+        };
+        assert_eq!(*row["rounds"].as_array().unwrap(), count.rounds, "{row}");
+        assert_eq!(row["precomputed"], count.cost.precomputed(), "{row}");
+        assert_eq!(count.cost.preparation_rounds, preparation, "{row}");
+        assert_eq!(row["depth"], count.cost.online_rounds + count.cost.preparation_rounds, "{row}");
+    }
+    assert!([0, 3, 257].iter().all(|&length| Cipher::Gmimc.count(length).is_err()));
+}
+
+/// Tuned code is chosen by the size of the field, and must not mistake 16 bytes for 8 or 32.
+#[test]
+fn the_kernels_agree_with_the_descriptions_on_p127() {
+    fn check(permutation: impl Permutation<Field = P127>) {
+        let width = permutation.width();
+        let mut states = elements::<P127>()[..9 * width].to_vec();
+        let mut expected = states.clone();
+        expected.chunks_exact_mut(width).for_each(|state| permutation.rounds(state));
+        permutation.permute(&mut states);
+        assert_eq!(states, expected);
+    }
+    check(Poseidon::new(4, 8, 20).unwrap());
+    check(Poseidon2::new(4, 8, 20).unwrap());
+    check(RescuePrime::new(4, 8).unwrap());
+    check(Griffin::new(4, 8).unwrap());
+    check(Anemoi::new(4, 8).unwrap());
+    check(Neptune::new(4, 6, 20).unwrap());
+
+    // Half of each word moves to its neighbour, and T doubles a lone bit.
+    let mut words = [P127::ONE, P127::ZERO];
+    P127::bar(&mut words, &Bar::ROTATED_CHI);
+    assert_eq!(words.map(Field::to_limbs), [[0, 2, 0, 0], [0; 4]]);
+}
