@@ -105,11 +105,16 @@ impl Backend {
         settings: &Settings,
     ) -> Result<Box<dyn ProofSystem<F>>, Error> {
         let system = self.open(settings)?;
+        self.check_setup(settings).map(|()| system)
+    }
+
+    /// Fails if the setup is not fit for real proofs.
+    pub(crate) fn check_setup(self, settings: &Settings) -> Result<(), Error> {
         match (self, &settings.srs) {
             (Self::Halo2Kzg, None) => Err(Error::BadInput(
                 "halo2-kzg proofs need a ceremony's reference string: give --srs PATH".into(),
             )),
-            (Self::Halo2Kzg, Some(_)) | (_, None) => Ok(system),
+            (Self::Halo2Kzg, Some(_)) | (_, None) => Ok(()),
             (_, Some(_)) => Err(Error::BadInput(format!("{} takes no --srs", self.name()))),
         }
     }

@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
+use hashloom_native::groestl::Size;
 use hashloom_native::instances::{self, AnyInstance, Provenance, Security};
 use hashloom_native::with_instance;
 use wildmatch::WildMatch;
 
-use crate::Error;
 use crate::backend::Backend;
 use crate::subject::Subject;
+use crate::{Error, groestl};
 
 /// A named hash, and what a user should know before choosing it.
 pub(crate) struct Entry {
@@ -17,6 +18,8 @@ pub(crate) struct Entry {
     pub(crate) provenance: Provenance,
     pub(crate) security: Security,
     pub(crate) subject: &'static dyn Subject,
+    /// The size of its digest, if it is Grøstl.
+    pub(crate) groestl: Option<Size>,
     permutation: Option<AnyInstance>,
 }
 
@@ -42,10 +45,31 @@ fn all() -> impl Iterator<Item = &'static Entry> {
         let permutations = instances::all().map(
             |&instances::Entry { name, instance, origin, provenance, security }| {
                 let subject = with_instance!(instance, instance => instance as &dyn Subject);
-                Entry { name, origin, provenance, security, subject, permutation: Some(instance) }
+                Entry {
+                    name,
+                    origin,
+                    provenance,
+                    security,
+                    subject,
+                    groestl: None,
+                    permutation: Some(instance),
+                }
             },
         );
-        permutations.collect()
+        let sizes = groestl::NAMED.iter().map(|&(name, bits, provenance, security)| {
+            let size = Size::new(bits).expect("the named sizes are valid");
+            let (origin, subject) = (groestl::ORIGIN, Box::leak(Box::new(size)));
+            Entry {
+                name,
+                origin,
+                provenance,
+                security,
+                subject,
+                groestl: Some(size),
+                permutation: None,
+            }
+        });
+        permutations.chain(sizes).collect()
     });
     ALL.iter()
 }

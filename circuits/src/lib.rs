@@ -9,6 +9,8 @@
 pub mod backend;
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod groestl;
 #[cfg(feature = "halo2")]
 #[doc(hidden)]
 pub mod halo2;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::{Error, sample};
 
 /// Few enough states that the batch stays on one thread and in the cache.
-const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 64;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct NativeTiming {
@@ -21,12 +21,22 @@ pub(crate) struct NativeTiming {
 
 pub(crate) fn bench<F: Field>(instance: &Instance<F>) -> Result<NativeTiming, Error> {
     let mut states = sample::elements::<F>(&mut sample::seeded(), BATCH * instance.width());
-    let ns_per_call = nanoseconds(|| instance.permute(black_box(&mut states[..instance.width()])))?;
-    let ns_per_batch = nanoseconds(|| instance.permute_batch(black_box(&mut states)))?;
+    let mut state = states[..instance.width()].to_vec();
+    let one = || Ok(instance.permute(black_box(&mut state))?);
+    time("permute", one, || Ok(instance.permute_batch(black_box(&mut states))?))
+}
+
+/// Times `one` call, and a `batch` of [`BATCH`].
+pub(crate) fn time(
+    operation: &'static str,
+    one: impl FnMut() -> Result<(), Error>,
+    batch: impl FnMut() -> Result<(), Error>,
+) -> Result<NativeTiming, Error> {
+    let ns_per_call = nanoseconds(one)?;
     Ok(NativeTiming {
-        operation: "permute",
+        operation,
         ns_per_call,
-        ns_per_call_batch: ns_per_batch / BATCH as f64,
+        ns_per_call_batch: nanoseconds(batch)? / BATCH as f64,
     })
 }
 

@@ -19,6 +19,8 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_WORDS: usize = 4096;
 /// The longest preimage in bytes.
 pub(crate) const MAX_BYTES: usize = 16 << 10;
+/// The longest preimage under Grøstl, whose bytes cost far more.
+pub(crate) const MAX_GROESTL_BYTES: usize = 4 << 10;
 
 /// A proof, and all that is needed to check it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ pub(crate) enum Claim {
     PublishedPreimage { words: usize },
     SpongePreimage { words: usize },
     BytesPreimage { bytes: usize },
+    GroestlPreimage { bytes: usize },
     Membership { arity: usize, depth: usize, plain: bool },
 }
 
@@ -117,14 +120,16 @@ impl ProofFile {
 }
 
 impl Claim {
+    /// The length of the preimage that a proof with Grøstl is about, unless it is too large.
+    pub(crate) fn groestl_bytes(self) -> Result<usize, Error> {
+        match self {
+            Self::GroestlPreimage { bytes } => within(bytes, MAX_GROESTL_BYTES, "bytes"),
+            _ => Err(Error::BadInput("a proof with Grøstl must be a groestl-preimage".into())),
+        }
+    }
+
     /// The statement to build a circuit from, unless it is too large.
     pub(crate) fn statement(self) -> Result<Statement, Error> {
-        let within = |length, limit, unit| match length <= limit {
-            true => Ok(length),
-            false => Err(Error::BadInput(format!(
-                "a preimage of {length} {unit} is too long: the limit for proofs is {limit}"
-            ))),
-        };
         Ok(match self {
             Self::Permutation {} => Statement::Permutation,
             Self::PublishedPreimage { words } => {
@@ -136,11 +141,23 @@ impl Claim {
             Self::BytesPreimage { bytes } => {
                 Statement::BytesHash(within(bytes, MAX_BYTES, "bytes")?)
             }
+            Self::GroestlPreimage { .. } => {
+                return Err(Error::BadInput("only Grøstl has a groestl-preimage".into()));
+            }
             Self::Membership { arity, depth, plain } => {
                 let shape = TreeShape::new(arity, depth)?;
                 Statement::Membership(if plain { shape.plain() } else { shape })
             }
         })
+    }
+}
+
+fn within(length: usize, limit: usize, unit: &str) -> Result<usize, Error> {
+    match length <= limit {
+        true => Ok(length),
+        false => Err(Error::BadInput(format!(
+            "a preimage of {length} {unit} is too long: the limit for proofs is {limit}"
+        ))),
     }
 }
 
@@ -159,6 +176,9 @@ impl fmt::Display for Claim {
             }
             Self::BytesPreimage { bytes } => {
                 write!(out, "the prover knows {bytes} bytes with this sponge hash")
+            }
+            Self::GroestlPreimage { bytes } => {
+                write!(out, "the prover knows {bytes} bytes with this digest")
             }
             Self::Membership { arity, depth, plain } => {
                 let kind = if plain { "plain" } else { "sealed" };

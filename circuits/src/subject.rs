@@ -18,6 +18,11 @@ pub(crate) trait Subject: Sync {
         backend.supports(self.field())
     }
 
+    /// Whether it has this layout of a backend that it runs on.
+    fn has_layout(&self, _layout: &str) -> bool {
+        true
+    }
+
     fn time_natively(&self) -> Result<NativeTiming, Error>;
 
     fn bench(

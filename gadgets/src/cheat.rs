@@ -11,6 +11,10 @@ pub enum Trick {
     Cell,
     /// A call starts from another input, constant or capacity than the one that it was given.
     Input,
+    /// A constant, such as an initial value or a byte of padding, is changed.
+    Constant,
+    /// An input that should be a byte is not.
+    OversizedByte,
     /// A committed value is changed.
     Commitment,
     /// A root is changed.
@@ -25,6 +29,10 @@ pub enum Trick {
     BorrowedDigit,
     /// A digit gets the wrong image under the S-box.
     Image,
+    /// The S-box maps zero to zero, as the idle rows of a table do.
+    ZeroImage,
+    /// A digit gets the image that it has under another tag of its table.
+    ForeignImage,
     /// A flag or a helper of the canonicity check is changed.
     Flag,
     /// A bit of a Merkle path is neither 0 nor 1.
@@ -38,4 +46,6 @@ pub enum Omission {
     RootCheck,
     /// That a word's digits make an integer below p.
     Canonicity,
+    /// That Grøstl's S-box does not map zero to zero.
+    SBox,
 }

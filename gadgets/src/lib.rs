@@ -7,6 +7,8 @@
 mod bounded;
 #[doc(hidden)]
 pub mod cheat;
+#[cfg(any(feature = "halo2", feature = "halo2-kzg", feature = "plonky2"))]
+mod groestl;
 
 #[cfg(feature = "halo2")]
 pub mod halo2;

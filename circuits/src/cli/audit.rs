@@ -20,6 +20,7 @@ const PROVED: &[&str] = &[
     "rescue-prime-bn254-t3",
     "rpo-goldilocks-t12",
     "monolith-goldilocks-t12",
+    "groestl-256",
 ];
 
 const HEADINGS: &[Heading] = &[
@@ -119,7 +120,8 @@ impl Audit {
                 Some(name) => backend.layout(Some(name)).into_iter().collect(),
                 None => backend.usual_layouts().collect(),
             };
-            for (index, layout) in layouts.into_iter().enumerate() {
+            let layouts = layouts.into_iter().filter(|layout| entry.subject.has_layout(layout));
+            for (index, layout) in layouts.enumerate() {
                 let scope = Scope {
                     exhaustive: self.exhaustive,
                     real_proofs: is_proved && index == 0,

@@ -146,7 +146,9 @@ impl Bench {
             let timing = entry.subject.time_natively()?;
             return Ok(row(json!({ "instance": entry.name, "backend": backend.name() }), timing));
         }
-        let layout = self.layout.clone().filter(|layout| backend.layout(Some(layout)).is_ok());
+        let layout = self.layout.clone().filter(|layout| {
+            backend.layout(Some(layout)).is_ok_and(|layout| entry.subject.has_layout(layout))
+        });
         let settings = Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk };
         let measurement = entry.subject.bench(backend, &settings, self.size());
         let mut row =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hashloom_native::{ByteSponge, Digest, Field, Instance, Sponge, with_instance};
 
-use super::{compute, elements, output};
+use super::{compute, elements, groestl, output};
 use crate::statement::DOMAIN;
 use crate::{Error, catalogue, files};
 
@@ -31,7 +31,7 @@ pub(super) struct Message {
     pub(super) file: Option<PathBuf>,
     /// How to hash [default: published, or sponge for bytes and where nothing is published]
     #[arg(long, value_enum, ignore_case = true)]
-    mode: Option<Mode>,
+    pub(super) mode: Option<Mode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -71,6 +71,9 @@ impl Hash {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
+        if let Some(size) = entry.groestl {
+            return groestl::hash(size, &self.message, self.key.is_some());
+        }
         with_instance!(entry.instance()?, instance => output::print_lines(&self.digest(instance)?))
     }
 
@@ -91,7 +94,7 @@ impl Hash {
 }
 
 /// Passes a file to `consume` piece by piece, in constant memory.
-fn stream(path: &Path, mut consume: impl FnMut(&[u8])) -> Result<(), Error> {
+pub(super) fn stream(path: &Path, mut consume: impl FnMut(&[u8])) -> Result<(), Error> {
     let mut reader = BufReader::with_capacity(1 << 16, files::open(path)?);
     loop {
         let piece = reader.fill_buf().map_err(|error| files::unreadable(path, &error))?;

@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod compute;
 mod elements;
+mod groestl;
 mod hash;
 mod list;
 mod merkle;

@@ -7,7 +7,7 @@ use hashloom_native::{Field, Instance, with_instance};
 
 use super::hash::{Message, Mode};
 use super::merkle::{self, Tree};
-use super::{elements, output};
+use super::{elements, groestl, output};
 use crate::backend::{Backend, HarnessField, Settings};
 use crate::proof_file::{Claim, MAX_BYTES, ProofFile};
 use crate::{Error, catalogue, files};
@@ -47,16 +47,16 @@ pub(super) struct Request {
     instance: String,
     /// The proof system [default: halo2, or plonky2 on Goldilocks]
     #[arg(long, value_name = "B", value_enum, ignore_case = true)]
-    backend: Option<Backend>,
+    pub(super) backend: Option<Backend>,
     /// The gadget's layout [default: balanced, gate]
     #[arg(long, value_name = "L")]
-    layout: Option<String>,
+    pub(super) layout: Option<String>,
     /// A ceremony's reference string, which halo2-kzg needs
     #[arg(long, value_name = "PATH")]
-    srs: Option<PathBuf>,
+    pub(super) srs: Option<PathBuf>,
     /// Where to write the proof
     #[arg(long, value_name = "PROOF")]
-    out: PathBuf,
+    pub(super) out: PathBuf,
 }
 
 impl Prove {
@@ -72,6 +72,9 @@ impl Prove {
         let entry = catalogue::find(&request.instance)?;
         output::warn_if_weak(entry);
         files::check_writable(&request.out, &self.sources())?;
+        if let (Some(size), Self::Preimage { message, .. }) = (entry.groestl, &self) {
+            return groestl::prove(entry.name, size, request, message);
+        }
         with_instance!(entry.instance()?, instance => self.run_on(instance))
     }
 

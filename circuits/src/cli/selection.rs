@@ -47,6 +47,18 @@ pub(super) fn check_layout(pairs: &[(&Entry, Backend)], layout: Option<&str>) ->
         {
             backend.layout(layout).map(drop)
         }
+        _ => check_subjects_have(pairs, layout),
+    }
+}
+
+fn check_subjects_have(pairs: &[(&Entry, Backend)], layout: Option<&str>) -> Result<(), Error> {
+    let has_it = |(entry, backend): &(&Entry, Backend)| {
+        backend.layout(layout).is_ok_and(|layout| entry.subject.has_layout(layout))
+    };
+    match (layout, pairs) {
+        (Some(layout), [(entry, _), ..]) if !pairs.iter().any(has_it) => {
+            Err(Error::BadInput(format!("{} has no {layout} layout", entry.name)))
+        }
         _ => Ok(()),
     }
 }

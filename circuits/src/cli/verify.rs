@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use hashloom_native::{Instance, with_instance};
 
-use super::{elements, output};
+use super::{elements, groestl, output};
 use crate::backend::{Backend, HarnessField, Settings};
 use crate::proof_file::ProofFile;
 use crate::{Error, catalogue};
@@ -27,14 +27,13 @@ impl Verify {
         let file = ProofFile::read(&self.proof)?;
         let entry = catalogue::find(&file.instance)?;
         output::warn_if_weak(entry);
+        if let Some(size) = entry.groestl {
+            return groestl::verify((entry.name, size), self.backend(&file)?, &file, &self.public);
+        }
         with_instance!(entry.instance()?, instance => self.run_on(instance, &file))
     }
 
-    fn run_on<F: HarnessField>(
-        &self,
-        instance: &Instance<F>,
-        file: &ProofFile,
-    ) -> Result<(), Error> {
+    fn backend(&self, file: &ProofFile) -> Result<(Backend, Settings), Error> {
         let unknown = |_| {
             Error::BadInput(format!("the proof names an unknown backend, {:.40?}", file.backend))
         };
@@ -44,6 +43,15 @@ impl Verify {
             srs: self.srs.clone(),
             ..Settings::default()
         };
+        Ok((backend, settings))
+    }
+
+    fn run_on<F: HarnessField>(
+        &self,
+        instance: &Instance<F>,
+        file: &ProofFile,
+    ) -> Result<(), Error> {
+        let (backend, settings) = self.backend(file)?;
         let system = backend.open_for_proofs::<F>(&settings)?;
         let (statement, proof) = (file.statement.statement()?, file.proof()?);
 

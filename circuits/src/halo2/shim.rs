@@ -19,7 +19,8 @@ use halo2_proofs::poly::commitment::Params;
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255};
 pub(super) use hashloom_gadgets::halo2 as chips;
 use hashloom_gadgets::halo2::{
-    BytesChip, BytesConfig, ChipField, HashChip, HashConfig, Word, curves,
+    BytesChip, BytesConfig, ChipField, GroestlChip, GroestlConfig, HashChip, HashConfig, Word,
+    curves,
 };
 use hashloom_native::Field;
 
@@ -76,6 +77,13 @@ pub(super) fn construct<F: Scalar>(
     bytes: Option<BytesConfig<F>>,
 ) -> (impl Fn() -> HashChip<F>, Option<BytesChip<F>>) {
     (move || HashChip::construct(hash.clone()), bytes.map(BytesChip::construct))
+}
+
+/// A maker of fresh chips for Grøstl.
+pub(super) fn construct_groestl<F: Scalar>(
+    config: GroestlConfig<F>,
+) -> impl Fn() -> GroestlChip<F> {
+    move || GroestlChip::construct(config.clone())
 }
 
 pub(super) fn constrain_instance<F: Scalar>(

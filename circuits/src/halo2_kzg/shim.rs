@@ -22,7 +22,8 @@ use halo2_axiom::transcript::{
 };
 pub(super) use hashloom_gadgets::halo2_kzg as chips;
 use hashloom_gadgets::halo2_kzg::{
-    BytesChip, BytesConfig, ChipField, Cursor, HashChip, HashConfig, Word,
+    BytesChip, BytesConfig, ChipField, Cursor, GroestlChip, GroestlConfig, HashChip, HashConfig,
+    Word,
 };
 use rand_core_06::OsRng;
 
@@ -78,6 +79,14 @@ pub(super) fn construct<F: Scalar>(
     let cursor = Cursor::new();
     let bytes = bytes.map(|bytes| BytesChip::construct(bytes, &cursor));
     (move || HashChip::construct(hash.clone(), &cursor), bytes)
+}
+
+/// A maker of fresh chips for Grøstl.
+pub(super) fn construct_groestl<F: Scalar>(
+    config: GroestlConfig<F>,
+) -> impl Fn() -> GroestlChip<F> {
+    let cursor = Cursor::new();
+    move || GroestlChip::construct(config.clone(), &cursor)
 }
 
 pub(super) fn constrain_instance<F: Scalar>(

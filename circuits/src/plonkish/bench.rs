@@ -94,7 +94,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    fn of<F: Scalar, C: Chain<F>>(chain: &C) -> Result<Self, Error> {
+    pub(super) fn of<F: Scalar, C: Chain<F>>(chain: &C) -> Result<Self, Error> {
         let lay_out = |count| {
             let circuit = chain.circuit(count);
             Usage::of(&circuit).map(|usage| (chain.tally(&circuit, &usage), usage))

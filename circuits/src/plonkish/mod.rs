@@ -2,6 +2,7 @@
 
 mod audit;
 pub(super) mod bench;
+mod groestl;
 pub(super) mod job;
 mod proof;
 mod trial;
@@ -82,7 +83,7 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
         public: &[F::Native],
     ) -> Result<Vec<u8>, Error> {
         self.chip_for(instance, statement)
-            .scope(|| proof::prove::<F>(statement, inputs, public, self.srs.as_deref()))
+            .scope(|| proof::prove::<F>(statement.clone(), inputs, public, self.srs.as_deref()))
     }
 
     fn verify(
@@ -93,8 +94,9 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
         proof: &[u8],
     ) -> Result<bool, Error> {
         let inputs = statement.inputs(instance)?;
-        self.chip_for(instance, statement)
-            .scope(|| proof::verify::<F>(statement, inputs, public, proof, self.srs.as_deref()))
+        self.chip_for(instance, statement).scope(|| {
+            proof::verify::<F>(statement.clone(), inputs, public, proof, self.srs.as_deref())
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use hashloom_native::Instance;
 
 use super::Halo2;
-use super::job::{Job, Run};
+use super::job::{Job, Run, Work};
 use super::shim::chips::{ChipField, smallest_k};
 use super::shim::plonk::{Circuit, ConstraintSystem};
 use super::shim::{self, Parameters, Scalar};
@@ -74,24 +74,24 @@ fn convert<F: ChipField>(words: &[F::Native]) -> Vec<F> {
 }
 
 pub(super) fn prove<F: Scalar>(
-    statement: &Statement,
+    statement: impl Into<Work>,
     inputs: &[F::Native],
     public: &[F::Native],
     srs: Option<&Path>,
 ) -> Result<Vec<u8>, Error> {
-    let job = Job::public(statement.clone(), Run::honest(inputs));
+    let job = Job::public(statement, Run::honest(inputs));
     let parameters = parameters::<F>(&job, srs)?;
     parameters.prove(&parameters.proving_key(&job)?, &job, &convert(public))
 }
 
 pub(super) fn verify<F: Scalar>(
-    statement: &Statement,
+    statement: impl Into<Work>,
     inputs: usize,
     public: &[F::Native],
     proof: &[u8],
     srs: Option<&Path>,
 ) -> Result<bool, Error> {
-    let job = Job::public(statement.clone(), Run::blind(inputs));
+    let job = Job::public(statement, Run::blind(inputs));
     let parameters = parameters::<F>(&job, srs)?;
     Ok(parameters.verify(&parameters.verifying_key(&job)?, proof, &convert(public)))
 }

@@ -8,11 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashloom_gadgets::cheat::{Cheat, Trick};
 use rand::seq::SliceRandom;
 
-use super::job::{Job, Run};
+use super::job::{Job, Run, Work};
 use super::shim::chips::Usage;
 use super::shim::{FailureLocation, MockProver, Parameters, Scalar, VerifyFailure};
 use crate::harness::{Attempt, Scope};
-use crate::statement::Statement;
 use crate::{Error, sample};
 
 /// How many forgeries of each kind an audit that is not exhaustive tries.
@@ -23,7 +22,7 @@ const BATCH_ROWS: usize = 1 << 12;
 /// A statement under audit. Its methods run inside [`Chip::scope`](super::job::Chip::scope).
 pub(super) struct Trial<F: Scalar> {
     name: &'static str,
-    statement: Statement,
+    statement: Work,
     honest: Vec<Run<F>>,
 }
 
@@ -35,8 +34,16 @@ pub(super) struct Forged<F: Scalar> {
 }
 
 impl<F: Scalar> Trial<F> {
-    pub(super) fn new(name: &'static str, statement: Statement, inputs: &[Vec<F::Native>]) -> Self {
-        Self { name, statement, honest: inputs.iter().map(|inputs| Run::honest(inputs)).collect() }
+    pub(super) fn new(
+        name: &'static str,
+        statement: impl Into<Work>,
+        inputs: &[Vec<F::Native>],
+    ) -> Self {
+        Self {
+            name,
+            statement: statement.into(),
+            honest: inputs.iter().map(|inputs| Run::honest(inputs)).collect(),
+        }
     }
 
     fn job<'a>(&self, runs: impl IntoIterator<Item = &'a Run<F>>) -> Job<F> {

@@ -25,7 +25,7 @@ use crate::harness::{Attempt, Scope};
 
 /// How many cells, and how many forgeries of each other kind, a sample takes from one call.
 const SAMPLED_CELLS: usize = 32;
-const SAMPLED_HINTS: usize = 6;
+pub(super) const SAMPLED_HINTS: usize = 6;
 
 /// Forges witnesses for every form of a call of `instance`: plain, with the sums of its compression
 /// function, and with the Merkle swap. An [`Attempt`] without objections got through.
@@ -58,8 +58,7 @@ pub fn audit(
         }
     }
 
-    let rng = StdRng::seed_from_u64(0);
-    let mut audit = Audit { scope, rng, proved: BTreeSet::new(), attempts: Vec::new() };
+    let mut audit = Audit::new(scope);
     for (swap, fold) in forms {
         let mut builder = Builder::new(CircuitConfig::standard_recursion_config());
         let subject = Subject::new(&mut builder, instance, layout, swap, fold, scope.omission)?;
@@ -75,21 +74,33 @@ pub fn audit(
         }
         let call = if fold.is_some() { "compress" } else { "permute" };
         let form = format!("{call}{}", if swap { " with a swap" } else { "" });
-        audit.run(&Judge::new(&circuit, &subject, &inputs)?, &form, &inputs, own_rows)?;
+        let rule = |row, constraint| subject.rule(row, constraint);
+        let judge = Judge::new(&circuit, subject.inputs().into_iter().zip(inputs.clone()), &rule)?;
+        audit.change_cells(&judge, &form, own_rows)?;
+        audit.change_hints(&judge, &form, &subject, &inputs)?;
     }
     Ok(audit.attempts)
 }
 
-struct Audit {
+pub(super) struct Audit {
     scope: Scope,
     rng: StdRng,
     /// The kinds of forgery that have been through the real prover.
     proved: BTreeSet<Trick>,
-    attempts: Vec<Attempt>,
+    pub(super) attempts: Vec<Attempt>,
 }
 
 impl Audit {
-    fn run(&mut self, judge: &Judge, form: &str, inputs: &[F], rows: usize) -> Result<(), Error> {
+    pub(super) fn new(scope: Scope) -> Self {
+        Self { scope, rng: StdRng::seed_from_u64(0), proved: BTreeSet::new(), attempts: Vec::new() }
+    }
+
+    pub(super) fn change_cells(
+        &mut self,
+        judge: &Judge,
+        form: &str,
+        rows: usize,
+    ) -> Result<(), Error> {
         let none = BTreeSet::new();
         let (mut cells, mut classes) = (judge.honest.clone(), BTreeSet::new());
         let used = (0..rows * judge.wires).filter(|&cell| judge.is_used[cell]).collect();
@@ -108,24 +119,33 @@ impl Audit {
                 changed.iter().for_each(|&cell| cells[cell] = judge.honest[cell]);
             }
         }
+        Ok(())
+    }
 
+    fn change_hints(
+        &mut self,
+        judge: &Judge,
+        form: &str,
+        subject: &Subject,
+        inputs: &[F],
+    ) -> Result<(), Error> {
+        let forge = |forgery: &Forgery| judge.forge(subject.witness(forgery));
         let mut by_trick: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for forgery in judge.subject.forgeries(inputs) {
+        for forgery in subject.forgeries(inputs) {
             by_trick.entry((forgery.trick, forgery.premise.is_some())).or_default().push(forgery);
         }
         for forgeries in by_trick.into_values() {
             for forgery in self.sample(forgeries, SAMPLED_HINTS) {
                 let premise = forgery.premise.as_ref();
-                let excused = premise.map(|premise| judge.objections(&judge.forge(premise)));
-                let (cells, target) =
-                    (judge.forge(&forgery), format!("{form}: {}", forgery.target));
+                let excused = premise.map(|premise| judge.objections(&forge(premise)));
+                let (cells, target) = (forge(&forgery), format!("{form}: {}", forgery.target));
                 self.record(judge, forgery.trick, target, &cells, &excused.unwrap_or_default())?;
             }
         }
         Ok(())
     }
 
-    fn sample<T>(&mut self, mut all: Vec<T>, count: usize) -> Vec<T> {
+    pub(super) fn sample<T>(&mut self, mut all: Vec<T>, count: usize) -> Vec<T> {
         if !self.scope.exhaustive {
             all.shuffle(&mut self.rng);
             all.truncate(count);
@@ -133,7 +153,7 @@ impl Audit {
         all
     }
 
-    fn record(
+    pub(super) fn record(
         &mut self,
         judge: &Judge,
         trick: Trick,
@@ -153,15 +173,18 @@ impl Audit {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Objection {
+pub(super) enum Objection {
     Gate { row: usize, constraint: usize },
     Copy { cell: usize },
 }
 
+/// What a constraint is there for, by its row and its number.
+type Rule<'a> = dyn Fn(usize, usize) -> Option<&'static str> + 'a;
+
 /// Fills and checks the cells of one circuit. A witness is all its cells, row by row.
-struct Judge<'a> {
+pub(super) struct Judge<'a> {
     circuit: &'a Circuit,
-    subject: &'a Subject,
+    rule: &'a Rule<'a>,
     wires: usize,
     rows: Vec<Row<'a>>,
     copies: Vec<usize>,
@@ -171,11 +194,15 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(circuit: &'a Circuit, subject: &'a Subject, inputs: &[F]) -> Result<Self, Error> {
-        let cells = fill(circuit, subject.inputs().into_iter().zip(inputs.iter().copied()));
+    pub(super) fn new(
+        circuit: &'a Circuit,
+        inputs: impl IntoIterator<Item = (Target, F)>,
+        rule: &'a Rule<'a>,
+    ) -> Result<Self, Error> {
+        let cells = fill(circuit, inputs);
         let judge = Self {
             circuit,
-            subject,
+            rule,
             wires: circuit.common.config.num_wires,
             rows: table::rows(circuit),
             copies: table::copies(circuit),
@@ -190,8 +217,13 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn forge(&self, forgery: &Forgery) -> Vec<F> {
-        let cells = fill(self.circuit, self.subject.witness(forgery));
+    pub(super) fn honest_row(&self, row: usize) -> &[F] {
+        &self.honest[row * self.wires..][..self.wires]
+    }
+
+    /// The witness that follows from these cells.
+    pub(super) fn forge(&self, chosen: impl IntoIterator<Item = (Target, F)>) -> Vec<F> {
+        let cells = fill(self.circuit, chosen);
         cells.into_iter().map(|cell| cell.unwrap_or(F::ZERO)).collect()
     }
 
@@ -214,7 +246,7 @@ impl<'a> Judge<'a> {
     fn name(&self, objection: Objection) -> String {
         let Objection::Gate { row, constraint } = objection else { return "copy".into() };
         let gate = || self.rows[row].gate.0.id().split(' ').next().unwrap_or_default().into();
-        self.subject.rule(row, constraint).map_or_else(gate, str::to_owned)
+        (self.rule)(row, constraint).map_or_else(gate, str::to_owned)
     }
 
     /// Whether the real prover makes a proof of `cells` that the real verifier accepts.

@@ -2,7 +2,7 @@
 
 use hashloom_gadgets::plonky2::{CircuitBuilderExt, Layout};
 use hashloom_native::instances::POSEIDON_GOLDILOCKS_T12;
-use hashloom_native::{Goldilocks, Instance};
+use hashloom_native::{Goldilocks, Instance, groestl};
 use plonky2::hash::hashing::PlonkyPermutation;
 use plonky2::hash::poseidon::{PoseidonHash, PoseidonPermutation};
 use plonky2::iop::target::Target;
@@ -39,20 +39,71 @@ pub fn bench(
     size: Size,
     zero_knowledge: bool,
 ) -> Result<Measurement, Error> {
-    Chain { instance, layout: Some(layout), zero_knowledge }.measure(size)
+    Chain { call: Call::Gadget(instance, layout), zero_knowledge }.measure(size)
 }
 
 /// Like [`bench()`], with Plonky2's own Poseidon gate.
 pub fn baseline(size: Size, zero_knowledge: bool) -> Result<Measurement, Error> {
-    Chain { instance: &POSEIDON_GOLDILOCKS_T12, layout: None, zero_knowledge }.measure(size)
+    Chain { call: Call::Stock, zero_knowledge }.measure(size)
+}
+
+/// What a chain repeats.
+#[derive(Clone, Copy)]
+pub(super) enum Call<'a> {
+    /// Plonky2's own Poseidon gate.
+    Stock,
+    Gadget(&'a Instance<Goldilocks>, Layout),
+    /// The compression of the first half of the state with the second.
+    Groestl(groestl::Size),
+}
+
+impl<'a> Call<'a> {
+    /// The hash's name, the operation, the layout and the words of the state.
+    fn describe(self) -> (&'a str, &'static str, Layout, usize) {
+        match self {
+            Self::Stock => Self::Gadget(&POSEIDON_GOLDILOCKS_T12, Layout::Gate).describe(),
+            Self::Gadget(instance, layout) => {
+                (instance.name(), "permute", layout, instance.width())
+            }
+            Self::Groestl(size) => ("Grøstl", "compress", Layout::Gate, 2 * size.block_bytes()),
+        }
+    }
+
+    fn add(self, builder: &mut Builder, state: &mut [Target]) -> Result<(), Error> {
+        match self {
+            Self::Stock => {
+                let input = PoseidonPermutation::new(state.iter().copied());
+                state.copy_from_slice(builder.permute::<PoseidonHash>(input).as_ref());
+            }
+            Self::Gadget(instance, layout) => {
+                builder.gadget(instance).with_layout(layout).permute(state)?
+            }
+            Self::Groestl(size) => {
+                let (chaining, block) = state.split_at_mut(size.block_bytes());
+                chaining.copy_from_slice(&builder.groestl().compress(chaining, block)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn compute(self, state: &mut [Goldilocks]) -> Result<(), Error> {
+        match self {
+            Self::Stock => POSEIDON_GOLDILOCKS_T12.permute(state)?,
+            Self::Gadget(instance, _) => instance.permute(state)?,
+            Self::Groestl(_) => {
+                let mut bytes: Vec<_> = state.iter().map(|&word| u64::from(word) as u8).collect();
+                crate::groestl::compress_in_place(&mut bytes)?;
+                state.iter_mut().zip(bytes).for_each(|(word, byte)| *word = u32::from(byte).into());
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy)]
-struct Chain<'a> {
-    instance: &'a Instance<Goldilocks>,
-    /// `None` stands for Plonky2's own gate.
-    layout: Option<Layout>,
-    zero_knowledge: bool,
+pub(super) struct Chain<'a> {
+    pub(super) call: Call<'a>,
+    pub(super) zero_knowledge: bool,
 }
 
 impl Chain<'_> {
@@ -64,16 +115,10 @@ impl Chain<'_> {
     /// A builder that holds the rows of `count` calls and no others, and the chain's input.
     fn lay_out(self, count: usize) -> Result<(Builder, Vec<Target>), Error> {
         let mut builder = Builder::new(self.config());
-        let inputs = builder.add_virtual_targets(self.instance.width());
+        let (.., width) = self.call.describe();
+        let inputs = builder.add_virtual_targets(width);
         let mut state = inputs.clone();
-        for _ in 0..count {
-            if let Some(layout) = self.layout {
-                builder.gadget(self.instance).with_layout(layout).permute(&mut state)?;
-            } else {
-                let output = builder.permute::<PoseidonHash>(PoseidonPermutation::new(state));
-                state = output.as_ref().to_vec();
-            }
-        }
+        (0..count).try_for_each(|_| self.call.add(&mut builder, &mut state))?;
         builder.register_public_inputs(&state);
         Ok((builder, inputs))
     }
@@ -87,7 +132,7 @@ impl Chain<'_> {
             let free = (1usize << k).saturating_sub(overhead + blinding_rows(&self.config(), k));
             free * PROBE_CALLS / probe_rows.max(1)
         };
-        let (name, most) = (self.instance.name(), capacity(MAX_K));
+        let ((name, ..), most) = (self.call.describe(), capacity(MAX_K));
         let limit = format!("the limit is 2^{MAX_K} rows, which hold {most} calls of {name}");
         let problem = match size {
             Size::Count(0) => "a chain has at least one call".into(),
@@ -103,7 +148,7 @@ impl Chain<'_> {
         Err(Error::BadInput(problem))
     }
 
-    fn measure(self, size: Size) -> Result<Measurement, Error> {
+    pub(super) fn measure(self, size: Size) -> Result<Measurement, Error> {
         let probe_rows = self.lay_out(PROBE_CALLS)?.0.num_gates();
         let count = self.count(size, probe_rows)?;
         let (built, setup_ms) = timed(|| {
@@ -121,7 +166,7 @@ impl Chain<'_> {
             || circuit.prove(witness.clone()).map_err(failed),
             |proof| circuit.verify(proof.clone()).is_ok(),
         )?;
-        (0..count).try_for_each(|_| self.instance.permute(&mut state))?;
+        (0..count).try_for_each(|_| self.call.compute(&mut state))?;
         if !state.into_iter().map(from_native).eq(proof.public_inputs.iter().copied()) {
             return Err(failed("the proved output differs from the native one"));
         }
@@ -129,9 +174,10 @@ impl Chain<'_> {
         let rows = table::rows(&circuit);
         let gates = rows[..own_rows].iter().map(|row| &row.gate.0);
         let constraints: usize = gates.clone().map(|gate| gate.num_constraints()).sum();
+        let (_, operation, layout, _) = self.call.describe();
         Ok(Measurement {
-            operation: "permute",
-            layout: self.layout.unwrap_or_default().name(),
+            operation,
+            layout: layout.name(),
             count,
             rows: used_rows(&circuit),
             rows_per_hash: probe_rows as f64 / PROBE_CALLS as f64,

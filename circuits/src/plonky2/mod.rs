@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod groestl;
 mod system;
 mod table;
 

@@ -22,7 +22,7 @@ const MAX_ROWS: usize = 1 << 17;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plonky2 {
     layout: Layout,
-    zero_knowledge: bool,
+    pub(super) zero_knowledge: bool,
 }
 
 impl Plonky2 {
@@ -45,14 +45,7 @@ impl Plonky2 {
         let inputs = builder.add_virtual_targets(statement.inputs(instance)?);
         let public =
             statement.run(builder.gadget(instance).with_layout(self.layout).machine(), &inputs)?;
-        if builder.num_gates() > MAX_ROWS {
-            let rows = builder.num_gates();
-            return Err(Error::BadInput(format!(
-                "the statement takes {rows} rows, and the limit on Plonky2 is {MAX_ROWS}"
-            )));
-        }
-        builder.register_public_inputs(&public);
-        Ok((builder.build(), inputs))
+        Ok((finish(builder, &public)?, inputs))
     }
 }
 
@@ -82,11 +75,7 @@ impl ProofSystem<Goldilocks> for Plonky2 {
         _: &[Goldilocks],
     ) -> Result<Vec<u8>, Error> {
         let (circuit, targets) = self.circuit(instance, statement)?;
-        let mut witness = PartialWitness::new();
-        for (&target, &word) in targets.iter().zip(inputs) {
-            witness.set_target(target, from_native(word)).map_err(failed)?;
-        }
-        Ok(circuit.prove(witness).map_err(failed)?.to_bytes())
+        prove(&circuit, &targets, inputs)
     }
 
     fn verify(
@@ -97,22 +86,46 @@ impl ProofSystem<Goldilocks> for Plonky2 {
         bytes: &[u8],
     ) -> Result<bool, Error> {
         let (circuit, _) = self.circuit(instance, statement)?;
-        let check = || {
-            let Ok(proof) = ProofWithPublicInputs::from_bytes(bytes.to_vec(), &circuit.common)
-            else {
-                return false;
-            };
-            // The reader ignores surplus bytes and takes x + p for x. Writing the proof back shows both.
-            proof.to_bytes() == bytes
-                && public
-                    .iter()
-                    .map(|&word| from_native(word))
-                    .eq(proof.public_inputs.iter().copied())
-                && circuit.verify(proof).is_ok()
-        };
-        // Plonky2 asserts some facts about a proof's shape.
-        Ok(catch_unwind(AssertUnwindSafe(check)).unwrap_or(false))
+        Ok(verify(&circuit, public, bytes))
     }
+}
+
+/// Builds a statement's circuit, unless it is too large.
+pub(super) fn finish(mut builder: Builder, public: &[Target]) -> Result<Circuit, Error> {
+    if builder.num_gates() > MAX_ROWS {
+        let rows = builder.num_gates();
+        return Err(Error::BadInput(format!(
+            "the statement takes {rows} rows, and the limit on Plonky2 is {MAX_ROWS}"
+        )));
+    }
+    builder.register_public_inputs(public);
+    Ok(builder.build())
+}
+
+pub(super) fn prove(
+    circuit: &Circuit,
+    targets: &[Target],
+    inputs: &[Goldilocks],
+) -> Result<Vec<u8>, Error> {
+    let mut witness = PartialWitness::new();
+    for (&target, &word) in targets.iter().zip(inputs) {
+        witness.set_target(target, from_native(word)).map_err(failed)?;
+    }
+    Ok(circuit.prove(witness).map_err(failed)?.to_bytes())
+}
+
+pub(super) fn verify(circuit: &Circuit, public: &[Goldilocks], bytes: &[u8]) -> bool {
+    let check = || {
+        let Ok(proof) = ProofWithPublicInputs::from_bytes(bytes.to_vec(), &circuit.common) else {
+            return false;
+        };
+        // The reader ignores surplus bytes and takes x + p for x. Writing the proof back shows both.
+        proof.to_bytes() == bytes
+            && public.iter().map(|&word| from_native(word)).eq(proof.public_inputs.iter().copied())
+            && circuit.verify(proof).is_ok()
+    };
+    // Plonky2 asserts some facts about a proof's shape.
+    catch_unwind(AssertUnwindSafe(check)).unwrap_or(false)
 }
 
 /// Without a size, a chain fills 2¹⁰ rows, or the 2¹⁴ that blinding needs.

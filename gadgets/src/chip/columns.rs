@@ -1,5 +1,7 @@
 //! The columns and tables that chips share.
 
+use hashloom_native::Field;
+
 use super::shim::plonk::{self, Advice, Column, ConstraintSystem, Fixed, TableColumn};
 use super::shim::{self, Layouter, Rotation, Value};
 use super::{ChipField, Error};
@@ -21,7 +23,7 @@ pub(super) struct TableColumns {
     table: Table,
     tag: Option<TableColumn>,
     digit: TableColumn,
-    image: TableColumn,
+    image: Option<TableColumn>,
 }
 
 /// The inputs of one lookup. It is on in every row, so these columns serve nothing else.
@@ -29,7 +31,7 @@ pub(super) struct TableColumns {
 pub(super) struct LookupColumns {
     pub(super) tag: Option<Column<Fixed>>,
     pub(super) digit: Column<Advice>,
-    pub(super) image: Column<Advice>,
+    pub(super) image: Option<Column<Advice>>,
 }
 
 impl Columns {
@@ -102,18 +104,19 @@ impl Columns {
 impl TableColumns {
     fn new<F: ChipField>(meta: &mut ConstraintSystem<F>, table: &Table) -> Self {
         let tag = table.is_tagged().then(|| meta.lookup_table_column());
-        let (digit, image) = (meta.lookup_table_column(), meta.lookup_table_column());
+        let digit = meta.lookup_table_column();
+        let image = table.has_images().then(|| meta.lookup_table_column());
         Self { table: table.clone(), tag, digit, image }
     }
 
     fn add_lookup<F: ChipField>(&self, meta: &mut ConstraintSystem<F>) -> LookupColumns {
         let tag = self.tag.map(|_| meta.fixed_column());
-        let (digit, image) = (meta.advice_column(), meta.advice_column());
+        let (digit, image) = (meta.advice_column(), self.image.map(|_| meta.advice_column()));
         shim::lookup(meta, |cells| {
-            let mut pairs = vec![
-                (cells.query_advice(digit, Rotation::cur()), self.digit),
-                (cells.query_advice(image, Rotation::cur()), self.image),
-            ];
+            let mut pairs = vec![(cells.query_advice(digit, Rotation::cur()), self.digit)];
+            pairs.extend(
+                image.map(|image| cells.query_advice(image, Rotation::cur())).zip(self.image),
+            );
             pairs.extend(tag.map(|tag| shim::query_fixed(cells, tag)).zip(self.tag));
             pairs
         });
@@ -121,13 +124,15 @@ impl TableColumns {
     }
 
     pub(super) fn load<F: ChipField>(&self, layouter: &mut impl Layouter<F>) -> Result<(), Error> {
-        let columns = [self.tag, Some(self.digit), Some(self.image)];
+        let columns = [self.tag, Some(self.digit), self.image];
         let name = || "digits and their images";
         Ok(layouter.assign_table(name, |mut table| {
-            for (row, entries) in self.table.rows().enumerate() {
+            for (row, (tag, digit, image)) in self.table.rows().into_iter().enumerate() {
+                let image = Field::from_limbs(image).expect("images are below p");
+                let entries = [tag.into(), digit.into(), image];
                 for (column, entry) in columns.iter().zip(entries) {
                     let Some(column) = *column else { continue };
-                    table.assign_cell(name, column, row, || Value::known(F::from(entry.into())))?;
+                    table.assign_cell(name, column, row, || Value::known(F::from_native(entry)))?;
                 }
             }
             Ok::<_, plonk::Error>(())

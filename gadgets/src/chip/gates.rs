@@ -44,8 +44,8 @@ impl<F: ChipField> Configured<F> {
             let (table, n) = (lookup.table, lookup.lookup);
             let inputs = columns.nth_lookup(meta, &block.system.tables[table], n, tables);
             advice.insert(Lane::Digit { table, lookup: n }, inputs.digit);
-            advice.insert(Lane::Image { table, lookup: n }, inputs.image);
-            fixed.extend(inputs.tag.map(|tag| (tag, lookup.row, F::from(lookup.radix.into()))));
+            advice.extend(inputs.image.map(|image| (Lane::Image { table, lookup: n }, image)));
+            fixed.extend(inputs.tag.map(|tag| (tag, lookup.row, F::from(lookup.tag.into()))));
         }
         for (cell, spot) in block.cells() {
             let column = match spot.lane {

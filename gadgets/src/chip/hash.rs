@@ -1,7 +1,5 @@
 //! The chip for one instance.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashloom_native::Instance;
@@ -9,7 +7,7 @@ use hashloom_native::internal::{self as modes, Fold, Machine};
 
 use super::gates::Configured;
 use super::machine::Synthesis;
-use super::regions::{Inputs, Regions};
+use super::regions::Regions;
 use super::shim::plonk::{Column, ConstraintSystem, Fixed};
 use super::shim::{self, Layouter, Placement, Rotation, Value, Word};
 use super::{ChipField, Columns, Error};
@@ -44,8 +42,6 @@ pub(super) struct Functions<F: ChipField> {
 pub struct HashChip<F: ChipField> {
     pub(super) config: HashConfig<F>,
     pub(super) regions: Regions<F>,
-    /// Each constant gets one cell, which all its uses copy.
-    pub(super) constants: RefCell<BTreeMap<F, Word<F>>>,
 }
 
 impl<F: ChipField> HashChip<F> {
@@ -105,7 +101,7 @@ impl<F: ChipField> HashChip<F> {
     }
 
     pub(in super::super) fn placed(config: HashConfig<F>, placement: Placement) -> Self {
-        Self { config, regions: Regions::new(placement), constants: RefCell::default() }
+        Self { config, regions: Regions::new(placement) }
     }
 
     /// Fills the chip's lookup tables, if it has any. Call it once for each configured chip: a
@@ -120,16 +116,7 @@ impl<F: ChipField> HashChip<F> {
         mut layouter: impl Layouter<F>,
         values: &[Value<F>],
     ) -> Result<Vec<Word<F>>, Error> {
-        let function = &self.config.0.witness;
-        let per_row = function.block.system.inputs;
-        let mut words = Vec::with_capacity(values.len());
-        for values in values.chunks(per_row) {
-            let mut row = values.to_vec();
-            row.resize(per_row, Value::known(F::ZERO));
-            let row = self.regions.call(&mut layouter, function, Inputs::Free(&row))?;
-            words.extend_from_slice(&row[..values.len()]);
-        }
-        Ok(words)
+        self.regions.free(&mut layouter, &self.config.0.witness, values)
     }
 
     /// A cell that is constrained to hold `value`.
@@ -219,13 +206,13 @@ impl<F: ChipField> HashChip<F> {
         Self::configure_omitting(meta, columns, instance, layout, omission)
     }
 
-    pub fn cheat(&self) -> &RefCell<crate::cheat::Cheat<F::Native>> {
+    pub fn cheat(&self) -> &std::cell::RefCell<crate::cheat::Cheat<F::Native>> {
         &self.regions.cheat
     }
 }
 
 /// Adds the gate that makes a block's one cell equal a fixed cell, and returns that cell's column.
-fn tie_to_fixed_cell<F: ChipField>(
+pub(super) fn tie_to_fixed_cell<F: ChipField>(
     meta: &mut ConstraintSystem<F>,
     columns: &mut Columns,
     mut function: Configured<F>,

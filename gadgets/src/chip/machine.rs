@@ -36,18 +36,8 @@ impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
     }
 
     fn constant(&mut self, value: F::Native) -> Result<Word<F>, Error> {
-        let value = F::from_native(value);
-        if let Some(word) = self.chip.constants.borrow().get(&value) {
-            return Ok(word.clone());
-        }
-        let (function, column) = &self.chip.config.0.constant;
-        let word = self
-            .chip
-            .regions
-            .call(&mut self.layouter, function, Inputs::Fixed(*column, value))?
-            .remove(0);
-        self.chip.constants.borrow_mut().insert(value, word.clone());
-        Ok(word)
+        let function = &self.chip.config.0.constant;
+        self.chip.regions.constant(&mut self.layouter, function, F::from_native(value))
     }
 
     fn add(&mut self, left: &Word<F>, right: &Word<F>) -> Result<Word<F>, Error> {

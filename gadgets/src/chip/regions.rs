@@ -1,5 +1,8 @@
 //! Filling one region for each call of a block.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use super::gates::Configured;
 use super::shim::plonk::{self, Column, Fixed};
 use super::shim::{self, Layouter, Placement, Value, Word};
@@ -21,8 +24,9 @@ pub(super) enum Inputs<'a, F: ChipField> {
 pub(super) struct Regions<F: ChipField> {
     placement: Placement,
     #[cfg(feature = "audit")]
-    pub(super) cheat: std::cell::RefCell<Cheat<F::Native>>,
-    field: std::marker::PhantomData<F>,
+    pub(super) cheat: RefCell<Cheat<F::Native>>,
+    /// Each constant gets one cell, which all its uses copy.
+    constants: RefCell<BTreeMap<F, Word<F>>>,
 }
 
 impl<F: ChipField> Regions<F> {
@@ -31,7 +35,7 @@ impl<F: ChipField> Regions<F> {
             placement,
             #[cfg(feature = "audit")]
             cheat: Default::default(),
-            field: Default::default(),
+            constants: RefCell::default(),
         }
     }
 
@@ -50,6 +54,39 @@ impl<F: ChipField> Regions<F> {
             fill(&mut region, top, function, &inputs, values.as_ref())
         };
         Ok(layouter.assign_region(|| function.name, fill)?)
+    }
+
+    /// Puts `values` in the cells of a block of free cells, in as many calls as it takes.
+    pub(super) fn free(
+        &self,
+        layouter: &mut impl Layouter<F>,
+        function: &Configured<F>,
+        values: &[Value<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        let per_row = function.block.system.inputs;
+        let mut words = Vec::with_capacity(values.len());
+        for values in values.chunks(per_row) {
+            let mut row = values.to_vec();
+            row.resize(per_row, Value::known(F::ZERO));
+            let row = self.call(layouter, function, Inputs::Free(&row))?;
+            words.extend_from_slice(&row[..values.len()]);
+        }
+        Ok(words)
+    }
+
+    /// A cell that is tied to `value`, by a block of one cell and the fixed column beside it.
+    pub(super) fn constant(
+        &self,
+        layouter: &mut impl Layouter<F>,
+        (function, column): &(Configured<F>, Column<Fixed>),
+        value: F,
+    ) -> Result<Word<F>, Error> {
+        if let Some(word) = self.constants.borrow().get(&value) {
+            return Ok(word.clone());
+        }
+        let word = self.call(layouter, function, Inputs::Fixed(*column, value))?.remove(0);
+        self.constants.borrow_mut().insert(value, word.clone());
+        Ok(word)
     }
 
     fn witness(&self, function: &Configured<F>, inputs: &Inputs<'_, F>) -> Value<Vec<F::Native>> {

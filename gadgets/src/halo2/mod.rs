@@ -80,6 +80,13 @@ impl<F: ChipField> BytesChip<F> {
     }
 }
 
+impl<F: ChipField> GroestlChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: GroestlConfig<F>) -> Self {
+        Self::placed(config, shim::Placement)
+    }
+}
+
 macro_rules! chip_field {
     ($field:ty, $native:ident) => {
         impl Sealed for $field {}

@@ -72,6 +72,13 @@ impl<F: ChipField> BytesChip<F> {
     }
 }
 
+impl<F: ChipField> GroestlChip<F> {
+    /// The chip for one synthesis. It takes its rows from `cursor`.
+    pub fn construct(config: GroestlConfig<F>, cursor: &Cursor) -> Self {
+        Self::placed(config, cursor.clone())
+    }
+}
+
 impl Sealed for Fr {}
 
 impl ChipField for Fr {

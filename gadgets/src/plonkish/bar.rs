@@ -22,7 +22,7 @@ use hashloom_native::internal::BarShape;
 use super::Layout;
 use super::form::{AtomId, Form};
 use super::system::{self, Lane, Lookup, Recipe, Spot, System};
-use super::table::Table;
+use super::table::{BarTable, Table};
 use crate::cheat::Omission;
 
 const FLAG: Lane = Lane::Running(0);
@@ -64,7 +64,7 @@ pub(crate) fn bar<F: Field>(
     shape: &BarShape,
     options: Options,
 ) -> Vec<Form<F>> {
-    let (radices, rotation) = Table::new(shape, options.pair_bytes).regroup(shape);
+    let (radices, rotation) = BarTable::new(shape, options.pair_bytes).regroup(shape);
     let mut parts = Vec::new();
     for word in words {
         let split = split(system, word, shape, options);
@@ -83,10 +83,11 @@ pub(crate) fn split<F: Field>(
     shape: &BarShape,
     options: Options,
 ) -> Split<F> {
-    let table = Table::new(shape, options.pair_bytes);
+    let table = BarTable::new(shape, options.pair_bytes);
     let (radices, rotation) = table.regroup(shape);
     let per_row = options.layout.digits_per_row();
     let margin_radices = vec![table.largest_radix(); per_row];
+    let table = Table::Bar(table);
     let table = system.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
         system.tables.push(table);
         system.tables.len() - 1
@@ -198,18 +199,14 @@ fn look_up<F: Field>(
     let mut lookups = Vec::new();
     for (row, limb) in (first_row..).zip(limbs) {
         let on_row = radices[limb.clone()].iter().enumerate();
-        lookups.extend(on_row.map(|(lookup, &radix)| Lookup { table, lookup, row, radix }));
+        lookups.extend(on_row.map(|(lookup, &tag)| Lookup { table, lookup, row, tag }));
     }
     let mut recipe = Some(recipe);
-    let mut digit = |&Lookup { lookup, row, .. }| {
-        let spot = Spot { lane: Lane::Digit { table, lookup }, row };
-        system.cell(recipe.take().unwrap_or(Recipe::NextDigit), Some(spot))
+    let mut digit = |lookup: &Lookup| {
+        system.cell(recipe.take().unwrap_or(Recipe::NextDigit), Some(lookup.digit_spot()))
     };
     let digits: Vec<AtomId> = lookups.iter().map(&mut digit).collect();
-    let image = |(&Lookup { lookup, row, .. }, &digit)| {
-        let spot = Spot { lane: Lane::Image { table, lookup }, row };
-        system.cell(Recipe::Image(digit, table), Some(spot))
-    };
+    let image = |(&lookup, &digit)| system.image(digit, lookup);
     let images = lookups.iter().zip(&digits).map(image).collect();
     system.lookups.extend(lookups);
     (digits, images)

@@ -7,6 +7,7 @@ use super::bar::Split;
 use super::block::Block;
 use super::form::AtomId;
 use super::system::{self, Atom, Recipe};
+use super::table::Table;
 use crate::cheat::Trick;
 
 /// A departure from the honest witness, in one region.
@@ -100,18 +101,44 @@ impl<F: Field> Survey<'_, F> {
                 Recipe::Input => Trick::Input,
                 Recipe::Value(_) => Trick::Commitment,
                 Recipe::Root(..) => Trick::Root,
-                Recipe::Digits(..) | Recipe::Margin(..) | Recipe::NextDigit => Trick::Digit,
+                Recipe::Digits(..) | Recipe::Margin(..) | Recipe::NextDigit | Recipe::Hint(..) => {
+                    Trick::Digit
+                }
                 Recipe::Image(..) => Trick::Image,
                 Recipe::Flag { .. } => Trick::Flag,
             };
             let target = format!("row {} of {:?}", spot.row, spot.lane);
             let raised = vec![(cell, self.honest[cell] + F::ONE)];
             self.offer(Trick::Cell, target.clone(), raised.clone());
-            self.offer(trick, target, raised);
+            self.offer(trick, target.clone(), raised);
+            self.abuse_listed_table(cell, recipe, target);
         }
         for (index, split) in system.splits.iter().enumerate() {
             self.borrow_digits(index, split);
             self.wrap_digits(index, split);
+        }
+    }
+
+    /// A parity that borrows from its carry, and images from other rows of a listed table.
+    fn abuse_listed_table(&mut self, cell: AtomId, recipe: &Recipe<F>, target: String) {
+        let (system, values, honest) = (&self.block.system, self.honest, self.honest[cell]);
+        let mut offer = |trick, value| {
+            if value != honest {
+                self.offer(trick, target.clone(), vec![(cell, value)]);
+            }
+        };
+        match *recipe {
+            Recipe::Hint(..) => offer(Trick::BorrowedDigit, honest + F::from(2)),
+            Recipe::Image(digit, lookup)
+                if matches!(system.tables[lookup.table], Table::Listed(_)) =>
+            {
+                let digit = values[digit];
+                offer(Trick::ForeignImage, system.look_up(lookup.table, lookup.tag + 1, digit));
+                if digit == F::ZERO {
+                    offer(Trick::ZeroImage, F::ZERO);
+                }
+            }
+            _ => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! From a description to rows, columns and gates, with no Halo2 type in sight.
 //!
 //! 1. [`lower`] turns a program into a [`system`] of cells and constraints, which are [`form`]s.
-//!    [`simplify`] shortens them, and [`bar`] adds the one hand-built part.
+//!    [`simplify`] shortens them, and [`bar`] and [`groestl`] are the hand-built parts.
 //! 2. [`block`] lays the cells out row by row, in as many columns as the [`Layout`] allows.
 //! 3. [`fold`] merges the constraints that repeat from row to row into gates.
 
@@ -12,6 +12,7 @@ pub(crate) mod fold;
 pub(crate) mod forge;
 pub(crate) mod form;
 pub(crate) mod glue;
+pub(crate) mod groestl;
 mod layout;
 pub(crate) mod lower;
 mod simplify;

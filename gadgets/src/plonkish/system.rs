@@ -38,8 +38,10 @@ pub(crate) enum Recipe<F> {
     /// Like `Digits`, of the first of these values that is not zero, less one.
     Margin(Vec<Form<F>>, Vec<u32>),
     NextDigit,
-    /// The image of a digit in a table of the system.
-    Image(AtomId, usize),
+    /// The digit that a function makes of the value and of a position.
+    Hint(Form<F>, fn(Limbs, usize) -> u32, usize),
+    /// The image of a digit in the table of its lookup.
+    Image(AtomId, Lookup),
     /// The previous flag while `gap` is zero, and otherwise zero.
     Flag {
         previous: Form<F>,
@@ -62,13 +64,19 @@ pub(crate) struct Constraint<F> {
     pub(crate) form: Form<F>,
 }
 
-/// That the digit and the image on one row of one lookup are in its table, under this radix.
+/// That the digit and the image on one row of one lookup are in its table, under this tag.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lookup {
     pub(crate) table: usize,
     pub(crate) lookup: usize,
     pub(crate) row: usize,
-    pub(crate) radix: u32,
+    pub(crate) tag: u32,
+}
+
+impl Lookup {
+    pub(crate) fn digit_spot(self) -> Spot {
+        Spot { lane: Lane::Digit { table: self.table, lookup: self.lookup }, row: self.row }
+    }
 }
 
 /// One function's constraints.
@@ -98,6 +106,18 @@ impl<F: Field> System<F> {
 
     pub(crate) fn cell(&mut self, recipe: Recipe<F>, spot: Option<Spot>) -> AtomId {
         self.push(Atom::Cell(recipe, spot))
+    }
+
+    /// A cell for the image of `digit`, in the place where `lookup` reads it.
+    pub(crate) fn image(&mut self, digit: AtomId, lookup: Lookup) -> AtomId {
+        let lane = Lane::Image { table: lookup.table, lookup: lookup.lookup };
+        self.cell(Recipe::Image(digit, lookup), Some(Spot { lane, row: lookup.row }))
+    }
+
+    /// The image of `digit` in a table, under a tag.
+    pub(crate) fn look_up(&self, table: usize, tag: u32, digit: F) -> F {
+        let image = self.tables[table].image(tag, digit.to_limbs()[0] as u32);
+        F::from_limbs(image).expect("images are below p")
     }
 
     pub(crate) fn product(&mut self, left: &Form<F>, right: &Form<F>) -> Form<F> {
@@ -164,8 +184,11 @@ impl<F: Field> System<F> {
                     split(first.unwrap_or_default() - F::ONE, radices)
                 }
                 Atom::Cell(Recipe::NextDigit, _) => next_digits.next().unwrap_or_default(),
-                Atom::Cell(Recipe::Image(digit, table), _) => {
-                    self.tables[*table].image(values[*digit].to_limbs()[0] as u32).into()
+                Atom::Cell(Recipe::Hint(value, hint, position), _) => {
+                    hint(value.evaluate(&values).to_limbs(), *position).into()
+                }
+                Atom::Cell(Recipe::Image(digit, lookup), _) => {
+                    self.look_up(lookup.table, lookup.tag, values[*digit])
                 }
                 Atom::Cell(Recipe::Flag { previous, gap }, _) => {
                     let is_level = gap.evaluate(&values) == F::ZERO;

@@ -1,14 +1,62 @@
 //! Lookup tables of digits and their images.
 
+use std::sync::Arc;
+
+use hashloom_native::internal::limbs::Limbs;
 use hashloom_native::internal::{BarShape, DigitMap};
 
-/// A table of rows (tag, digit, image). Its first row is all zeros, which is what the empty cells
-/// of a lookup's columns hit, so lookups need no selector.
-///
-/// The tag is the digit's radix, and holds each digit to its own. A table has no tags if they
-/// would all be equal and zero's image is zero.
+/// A tag, a digit and its image.
+pub(crate) type Entry = (u32, u32, Limbs);
+
+/// A table of entries. Its first row is all zeros, which is what the empty cells of a lookup's
+/// columns hit, so lookups need no selector. A tag that is not zero keeps a used row from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Table {
+pub(crate) enum Table {
+    Bar(BarTable),
+    /// These entries, in rising order. Their tags are all zero, or none is.
+    Listed(Arc<[Entry]>),
+}
+
+impl Table {
+    pub(crate) fn is_tagged(&self) -> bool {
+        match self {
+            Self::Bar(bar) => bar.radices.len() > 1 || bar.image(0) != 0,
+            Self::Listed(entries) => entries[0].0 != 0,
+        }
+    }
+
+    /// A table without images is a range check.
+    pub(crate) fn has_images(&self) -> bool {
+        !matches!(self, Self::Listed(entries) if entries.iter().all(|entry| entry.2 == [0; 4]))
+    }
+
+    /// The image of a digit. That of a forged digit, beyond the table, is arbitrary.
+    pub(crate) fn image(&self, tag: u32, digit: u32) -> Limbs {
+        match self {
+            Self::Bar(bar) => [bar.image(digit).into(), 0, 0, 0],
+            Self::Listed(entries) => {
+                let index = entries.partition_point(|entry| (entry.0, entry.1) < (tag, digit));
+                entries[index % entries.len()].2
+            }
+        }
+    }
+
+    pub(crate) fn rows(&self) -> Vec<Entry> {
+        let mut rows = Vec::from_iter(self.is_tagged().then(Entry::default));
+        match self {
+            Self::Bar(bar) => rows.extend(bar.radices.iter().flat_map(|&radix| {
+                (0..radix).map(move |digit| (radix, digit, self.image(radix, digit)))
+            })),
+            Self::Listed(entries) => rows.extend_from_slice(entries),
+        }
+        rows
+    }
+}
+
+/// The table of a Bar. The tag is the digit's radix, and holds each digit to its own. There are no
+/// tags if they would all be equal and zero's image is zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BarTable {
     /// Distinct, in rising order.
     radices: Vec<u32>,
     map: DigitMap,
@@ -16,7 +64,7 @@ pub(crate) struct Table {
     span: usize,
 }
 
-impl Table {
+impl BarTable {
     /// The table for a Bar. With `pair_bytes`, a Bar on bytes looks up two at a time.
     pub(crate) fn new(bar: &BarShape, pair_bytes: bool) -> Self {
         let mut radices: Vec<u32> = bar.radices.iter().map(|&radix| radix.into()).collect();
@@ -38,22 +86,11 @@ impl Table {
         self.radices[self.radices.len() - 1]
     }
 
-    pub(crate) fn is_tagged(&self) -> bool {
-        self.radices.len() > 1 || self.image(0) != 0
-    }
-
-    /// The image of a digit. That of a forged digit, beyond the table, is arbitrary.
-    pub(crate) fn image(&self, digit: u32) -> u32 {
+    fn image(&self, digit: u32) -> u32 {
         let map = |digit: u32| u32::from(self.map.apply(digit as u16));
         match self.span {
             2 => map(digit >> 8 & 0xff) << 8 | map(digit & 0xff),
             _ => map(digit % self.largest_radix()),
         }
-    }
-
-    /// The rows, as (tag, digit, image).
-    pub(crate) fn rows(&self) -> impl Iterator<Item = [u32; 3]> {
-        let of_radix = move |&radix| (0..radix).map(move |digit| [radix, digit, self.image(digit)]);
-        self.is_tagged().then_some([0; 3]).into_iter().chain(self.radices.iter().flat_map(of_radix))
     }
 }

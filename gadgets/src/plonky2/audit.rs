@@ -9,6 +9,7 @@ use plonky2::plonk::circuit_builder::CircuitBuilder;
 
 use super::bar::Site;
 use super::gadget::LEADING_NODES;
+pub use super::groestl::audit as groestl;
 use super::lower::Call;
 use super::plan::Placed;
 use super::tape::{Hint, PAIR_CODES, Rule, Step, Tape};
@@ -77,15 +78,7 @@ impl Subject {
                 })
             }
         };
-        Some(match rule? {
-            Rule::Commitment => "commitment",
-            Rule::Root => "root",
-            Rule::SwapBit => "swap bit",
-            Rule::Range => "range",
-            Rule::Split => "split",
-            Rule::Image => "image",
-            Rule::Canonicity => "canonicity",
-        })
+        rule.map(rule_name)
     }
 
     /// Every way to cheat, starting from honest `inputs`.
@@ -224,5 +217,17 @@ impl Subject {
             }
         }
         None
+    }
+}
+
+pub(super) fn rule_name(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Commitment => "commitment",
+        Rule::Root => "root",
+        Rule::SwapBit => "swap bit",
+        Rule::Range => "range",
+        Rule::Split => "split",
+        Rule::Image => "image",
+        Rule::Canonicity => "canonicity",
     }
 }

@@ -10,7 +10,7 @@ use plonky2::plonk::circuit_builder::CircuitBuilder;
 
 use super::lower::Call;
 use super::plan::Placed;
-use super::{Error, F, from_native};
+use super::{Error, F, GroestlGadget, from_native};
 
 /// The first two digests of a state.
 pub(super) const LEADING_NODES: Swap = Swap { start: 0, words: Goldilocks::DIGEST_WORDS };
@@ -51,6 +51,9 @@ where
 {
     /// The calls of `instance` on this circuit's targets, in the default [`Layout`].
     fn gadget<'a>(&'a mut self, instance: &'a Instance<Goldilocks>) -> Gadget<'a, D>;
+
+    /// Grøstl on this circuit's targets.
+    fn groestl(&mut self) -> GroestlGadget<'_, D>;
 }
 
 impl<const D: usize> sealed::Sealed for CircuitBuilder<F, D> where F: Extendable<D> {}
@@ -61,6 +64,10 @@ where
 {
     fn gadget<'a>(&'a mut self, instance: &'a Instance<Goldilocks>) -> Gadget<'a, D> {
         Gadget(Circuit { builder: self, instance, layout: Layout::default() })
+    }
+
+    fn groestl(&mut self) -> GroestlGadget<'_, D> {
+        GroestlGadget::new(self)
     }
 }
 

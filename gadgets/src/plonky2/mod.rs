@@ -38,6 +38,7 @@ mod error;
 mod gadget;
 mod gate;
 mod generators;
+mod groestl;
 mod lower;
 mod merkle;
 mod plan;
@@ -54,6 +55,7 @@ use plonky2::field::types::{Field, PrimeField64};
 
 pub use self::error::Error;
 pub use self::gadget::{CircuitBuilderExt, Gadget, Layout};
+pub use self::groestl::GroestlGadget;
 pub use self::merkle::MerklePathTarget;
 pub use self::serializer::Serializer;
 pub use self::sponge::{SafeTarget, SpongeTarget};
