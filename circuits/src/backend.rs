@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Instance, Pallas, Vesta};
+use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Instance, P127, Pallas, Vesta};
 
 use crate::Error;
 use crate::harness::{Attempt, Measurement, Scope, Size};
@@ -39,7 +39,7 @@ impl Backend {
     pub fn supports(self, field: &str) -> bool {
         match self {
             Self::Native => true,
-            Self::Halo2 => field != Goldilocks::NAME,
+            Self::Halo2 => ![Goldilocks::NAME, P127::NAME].contains(&field),
             Self::Halo2Kzg => field == Bn254::NAME,
             Self::Plonky2 => field == Goldilocks::NAME,
         }
@@ -215,3 +215,10 @@ systems!(Bn254:
     "halo2-kzg" Halo2Kzg => crate::halo2_kzg::Halo2<halo2_axiom::halo2curves::bn256::Fr>
 );
 systems!(Goldilocks: "plonky2" Plonky2 => crate::plonky2::Plonky2);
+
+/// It runs natively only.
+impl HarnessField for P127 {
+    fn system(_: Backend, _: &'static str, _: &Settings) -> Option<Box<dyn ProofSystem<Self>>> {
+        None
+    }
+}

@@ -8,6 +8,7 @@ use hashloom_native::with_instance;
 use wildmatch::WildMatch;
 
 use crate::backend::Backend;
+use crate::hydra::{self, AnyHydra, with_hydra};
 use crate::subject::Subject;
 use crate::{Error, groestl};
 
@@ -29,6 +30,17 @@ impl Entry {
         self.permutation.ok_or_else(|| {
             Error::BadInput(format!(
                 "{} is not a permutation of field elements, so this command does not take it",
+                self.name
+            ))
+        })
+    }
+
+    /// The entry as a stream cipher, if it is one.
+    pub(crate) fn cipher(&self) -> Result<AnyHydra, Error> {
+        let mut ciphers = hydra::all().into_iter().map(|(cipher, ..)| cipher);
+        ciphers.find(|&cipher| with_hydra!(cipher, it => it.name() == self.name)).ok_or_else(|| {
+            Error::BadInput(format!(
+                "{} has no keystream; `hashloom list 'hydra*'` shows the instances that do",
                 self.name
             ))
         })
@@ -69,7 +81,12 @@ fn all() -> impl Iterator<Item = &'static Entry> {
                 permutation: None,
             }
         });
-        permutations.chain(sizes).collect()
+        let ciphers = hydra::all().map(|(cipher, origin, provenance)| {
+            let (name, subject) = with_hydra!(cipher, it => (it.name(), it as &dyn Subject));
+            let security = Security::NoKnownAttack;
+            Entry { name, origin, provenance, security, subject, groestl: None, permutation: None }
+        });
+        permutations.chain(sizes).chain(ciphers).collect()
     });
     ALL.iter()
 }

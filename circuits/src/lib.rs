@@ -29,6 +29,7 @@ mod cache;
 mod catalogue;
 mod error;
 mod files;
+mod hydra;
 mod leaves;
 mod memory;
 mod native;

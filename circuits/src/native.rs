@@ -13,10 +13,10 @@ pub(crate) const BATCH: usize = 64;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct NativeTiming {
-    operation: &'static str,
+    pub(crate) operation: &'static str,
     /// The latency of chained calls.
-    ns_per_call: f64,
-    ns_per_call_batch: f64,
+    pub(crate) ns_per_call: f64,
+    pub(crate) ns_per_call_batch: f64,
 }
 
 pub(crate) fn bench<F: Field>(instance: &Instance<F>) -> Result<NativeTiming, Error> {
@@ -41,7 +41,7 @@ pub(crate) fn time(
 }
 
 /// The least time for a call in many short runs, which other work on the machine cannot lower.
-fn nanoseconds<E>(mut call: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
+pub(crate) fn nanoseconds<E>(mut call: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
     let (start, mut calls, mut least) = (Instant::now(), 1u32, f64::INFINITY);
     let mut runs = 0;
     while runs < 3 || start.elapsed() < Duration::from_millis(100) {

@@ -6,6 +6,7 @@ mod compute;
 mod elements;
 mod groestl;
 mod hash;
+mod keystream;
 mod list;
 mod merkle;
 mod output;
@@ -41,6 +42,8 @@ enum Command {
     Prove(prove::Prove),
     /// Check a proof file, and print its public values
     Verify(verify::Verify),
+    /// Print the keystream of Hydra
+    Keystream(keystream::Keystream),
     /// Prove and verify chains of calls, and report what they cost
     Bench(bench::Bench),
     /// Check that the gadgets reject forged witnesses
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::Merkle(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Keystream(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Audit(command) => command.run(),
     };

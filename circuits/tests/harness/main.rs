@@ -3,6 +3,7 @@
 mod commands;
 mod halo2;
 mod halo2_vectors;
+mod hydra;
 mod proofs;
 
 use std::ffi::OsStr;

@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod costs;
 mod custom;
+mod hydra;
 mod recursion;
 mod refusals;
 mod serialization;

@@ -16,8 +16,8 @@ pub(super) enum Inputs<'a, F: ChipField> {
     Copied(&'a [Word<F>]),
     /// From the prover.
     Free(&'a [Value<F>]),
-    /// From one more fixed cell, on the first row, which a gate compares the input with.
-    Fixed(Column<Fixed>, F),
+    /// From more fixed cells, which fill these columns row by row. Gates compare the inputs with them.
+    Fixed(&'a [Column<Fixed>], &'a [F]),
 }
 
 #[derive(Debug)]
@@ -84,7 +84,7 @@ impl<F: ChipField> Regions<F> {
         if let Some(word) = self.constants.borrow().get(&value) {
             return Ok(word.clone());
         }
-        let word = self.call(layouter, function, Inputs::Fixed(*column, value))?.remove(0);
+        let word = self.call(layouter, function, Inputs::Fixed(&[*column], &[value]))?.remove(0);
         self.constants.borrow_mut().insert(value, word.clone());
         Ok(word)
     }
@@ -93,7 +93,7 @@ impl<F: ChipField> Regions<F> {
         let values: Value<Vec<F>> = match *inputs {
             Inputs::Copied(words) => words.iter().map(shim::value).collect(),
             Inputs::Free(values) => values.iter().copied().collect(),
-            Inputs::Fixed(_, value) => Value::known(vec![value]),
+            Inputs::Fixed(_, values) => Value::known(values.to_vec()),
         };
         values.map(|values| {
             let values: Vec<_> = values.into_iter().map(F::to_native).collect();
@@ -133,7 +133,16 @@ fn fill<F: ChipField>(
                 shim::constrain_equal(region, source, &word(cell))?;
             }
         }
-        Inputs::Fixed(column, value) => shim::assign_fixed(region, column, top, value)?,
+        Inputs::Fixed(columns, values) => {
+            for (i, &value) in values.iter().enumerate() {
+                shim::assign_fixed(
+                    region,
+                    columns[i % columns.len()],
+                    top + i / columns.len(),
+                    value,
+                )?;
+            }
+        }
         Inputs::Free(_) => {}
     }
     Ok(function.block.system.outputs.iter().map(|&cell| word(cell)).collect())

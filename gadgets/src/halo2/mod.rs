@@ -87,6 +87,13 @@ impl<F: ChipField> GroestlChip<F> {
     }
 }
 
+impl<F: ChipField> HydraChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: HydraConfig<F>) -> Self {
+        Self::placed(config, shim::Placement)
+    }
+}
+
 macro_rules! chip_field {
     ($field:ty, $native:ident) => {
         impl Sealed for $field {}

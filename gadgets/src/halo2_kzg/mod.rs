@@ -79,6 +79,13 @@ impl<F: ChipField> GroestlChip<F> {
     }
 }
 
+impl<F: ChipField> HydraChip<F> {
+    /// The chip for one synthesis. It takes its rows from `cursor`.
+    pub fn construct(config: HydraConfig<F>, cursor: &Cursor) -> Self {
+        Self::placed(config, cursor.clone())
+    }
+}
+
 impl Sealed for Fr {}
 
 impl ChipField for Fr {

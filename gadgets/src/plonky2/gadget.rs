@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hashloom_native::hydra::Hydra;
 use hashloom_native::internal::{self, Constrain, Fold, Machine, Swap};
 use hashloom_native::{Digest, Field, Goldilocks, Instance};
 use plonky2::field::extension::Extendable;
@@ -10,7 +11,7 @@ use plonky2::plonk::circuit_builder::CircuitBuilder;
 
 use super::lower::Call;
 use super::plan::Placed;
-use super::{Error, F, GroestlGadget, from_native};
+use super::{Error, F, GroestlGadget, HydraGadget, from_native};
 
 /// The first two digests of a state.
 pub(super) const LEADING_NODES: Swap = Swap { start: 0, words: Goldilocks::DIGEST_WORDS };
@@ -54,6 +55,9 @@ where
 
     /// Grøstl on this circuit's targets.
     fn groestl(&mut self) -> GroestlGadget<'_, D>;
+
+    /// The calls of `hydra` on this circuit's targets, in the default [`Layout`].
+    fn hydra<'a>(&'a mut self, hydra: &'a Hydra<Goldilocks>) -> HydraGadget<'a, D>;
 }
 
 impl<const D: usize> sealed::Sealed for CircuitBuilder<F, D> where F: Extendable<D> {}
@@ -68,6 +72,10 @@ where
 
     fn groestl(&mut self) -> GroestlGadget<'_, D> {
         GroestlGadget::new(self)
+    }
+
+    fn hydra<'a>(&'a mut self, hydra: &'a Hydra<Goldilocks>) -> HydraGadget<'a, D> {
+        HydraGadget::new(self, hydra)
     }
 }
 

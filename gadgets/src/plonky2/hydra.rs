@@ -1,0 +1,116 @@
+//! Hydra's keystream on targets.
+
+use std::fmt;
+
+use hashloom_native::Goldilocks;
+use hashloom_native::hydra::Hydra;
+use hashloom_native::internal::hydra::{self as modes, Builder, Stage};
+use plonky2::field::extension::Extendable;
+use plonky2::iop::target::Target;
+use plonky2::plonk::circuit_builder::CircuitBuilder;
+
+use super::lower::Call;
+use super::plan::Placed;
+use super::{Error, F, Layout, from_native};
+
+/// A [`Hydra`] inside a circuit, from [`CircuitBuilderExt::hydra`](super::CircuitBuilderExt::hydra).
+///
+/// It takes a key of four targets, a nonce, and an IV of three targets. **Make the nonce and the IV
+/// public or constant, and tie the key to a commitment.** A prover who may choose them can show
+/// that a short ciphertext encrypts almost anything. The key stays secret only with zero knowledge
+/// on.
+///
+/// ```
+/// use hashloom_gadgets::native::instances::HYDRA_GOLDILOCKS_T4 as HYDRA;
+/// use hashloom_gadgets::plonky2::CircuitBuilderExt;
+/// use plonky2::plonk::circuit_builder::CircuitBuilder;
+/// use plonky2::plonk::circuit_data::CircuitConfig;
+///
+/// let mut builder = CircuitBuilder::<_, 2>::new(CircuitConfig::standard_recursion_zk_config());
+/// let (key, message) = (builder.add_virtual_targets(4), builder.add_virtual_targets(10));
+/// let (nonce, iv) = (builder.add_virtual_public_input(), [builder.zero(); 3]);
+/// let ciphertext = builder.hydra(&HYDRA).encrypt(&key, nonce, &iv, &message)?;
+/// assert_eq!(ciphertext.len(), 10);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+#[must_use = "a gadget adds nothing until one of its methods is called"]
+pub struct HydraGadget<'a, const D: usize>(Calls<'a, D>)
+where
+    F: Extendable<D>;
+
+struct Calls<'a, const D: usize>
+where
+    F: Extendable<D>,
+{
+    builder: &'a mut CircuitBuilder<F, D>,
+    hydra: &'a Hydra<Goldilocks>,
+    layout: Layout,
+}
+
+impl<'a, const D: usize> HydraGadget<'a, D>
+where
+    F: Extendable<D>,
+{
+    pub(super) fn new(builder: &'a mut CircuitBuilder<F, D>, hydra: &'a Hydra<Goldilocks>) -> Self {
+        Self(Calls { builder, hydra, layout: Layout::default() })
+    }
+
+    /// The same gadget in another layout.
+    pub fn with_layout(self, layout: Layout) -> Self {
+        Self(Calls { layout, ..self.0 })
+    }
+
+    /// What [`Hydra::keystream`] computes, for at most 2²⁰ words.
+    pub fn keystream(
+        &mut self,
+        key: &[Target],
+        nonce: Target,
+        iv: &[Target],
+        length: usize,
+    ) -> Result<Vec<Target>, Error> {
+        modes::keystream(&mut self.0, key, &nonce, iv, length)
+    }
+
+    /// What [`Hydra::encrypt`] computes. To prove a decryption, encrypt the message and connect the
+    /// result to the ciphertext.
+    pub fn encrypt(
+        &mut self,
+        key: &[Target],
+        nonce: Target,
+        iv: &[Target],
+        message: &[Target],
+    ) -> Result<Vec<Target>, Error> {
+        let keystream = self.keystream(key, nonce, iv, message.len())?;
+        Ok(message
+            .iter()
+            .zip(keystream)
+            .map(|(&word, mask)| self.0.builder.add(word, mask))
+            .collect())
+    }
+}
+
+impl<const D: usize> Builder<Goldilocks> for Calls<'_, D>
+where
+    F: Extendable<D>,
+{
+    type Word = Target;
+    type Error = Error;
+
+    fn constants(&mut self, values: &[Goldilocks; 8]) -> Result<Vec<Target>, Error> {
+        Ok(self.builder.constants(&values.map(from_native)))
+    }
+
+    fn call(&mut self, stage: Stage, inputs: &[Target]) -> Result<Vec<Target>, Error> {
+        let stage = self.hydra.stage(stage);
+        Ok(Placed::new(self.builder, stage, self.layout, Call::default(), inputs)?.outputs())
+    }
+}
+
+impl<const D: usize> fmt::Debug for HydraGadget<'_, D>
+where
+    F: Extendable<D>,
+{
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("HydraGadget").field(self.0.hydra).field(&self.0.layout).finish()
+    }
+}
