@@ -20,4 +20,11 @@ mod plonkish;
 #[cfg(feature = "plonky2")]
 pub mod plonky2;
 
+#[cfg(any(feature = "dusk", feature = "r1cs"))]
+pub mod arithmetic;
+#[cfg(feature = "dusk")]
+pub mod dusk;
+#[cfg(feature = "r1cs")]
+pub mod r1cs;
+
 pub use hashloom_native as native;

@@ -1,0 +1,190 @@
+//! The machine on which the native crate's modes build circuits.
+
+use std::collections::BTreeMap;
+
+use hashloom_native::internal::{Constrain, Fold, Machine};
+use hashloom_native::{Field, Instance, Word};
+
+use super::plan::{Plan, Step};
+use super::{Error, Expression, System};
+use crate::cheat::{Omission, Trick};
+
+/// A prover who departs from the honest witness, and a record of what the gadget made.
+#[derive(Clone, Debug, Default)]
+pub struct Cheat<F> {
+    /// What to put in the gadget's nth witness. Later ones are computed from it.
+    pub values: BTreeMap<usize, F>,
+    /// A constraint to leave out. Only the `audit` feature heeds it.
+    pub omission: Option<Omission>,
+    /// The witnesses so far, each with the kind of forgery that a change to it is.
+    pub witnesses: Vec<(Trick, F)>,
+    /// The names of the constraints so far.
+    pub constraints: Vec<&'static str>,
+}
+
+pub(super) struct Circuit<'a, S: System> {
+    pub(super) system: &'a mut S,
+    pub(super) instance: &'a Instance<S::Field>,
+    pub(super) cheat: Option<&'a mut Cheat<S::Field>>,
+}
+
+impl<F: Field, S: System<Field = F>> Circuit<'_, S> {
+    /// Every witness is made here.
+    fn witness(&mut self, trick: Trick, mut value: Option<F>) -> Result<S::Word, Error> {
+        if let Some(cheat) = &mut self.cheat {
+            value = cheat.values.get(&cheat.witnesses.len()).copied().or(value);
+            cheat.witnesses.push((trick, value.unwrap_or(F::ZERO)));
+        }
+        self.system.witness(value)
+    }
+
+    /// Every constraint is made here.
+    fn assert_zero(
+        &mut self,
+        name: &'static str,
+        expression: &Expression<F, &S::Word>,
+    ) -> Result<(), Error> {
+        if let Some(cheat) = &mut self.cheat {
+            cheat.constraints.push(name);
+        }
+        self.system.assert_zero(expression)
+    }
+
+    /// A word that is constrained to equal `expression`, which leaves a wire free for it.
+    fn define(&mut self, expression: Expression<F, &S::Word>) -> Result<S::Word, Error> {
+        if let Some(word) = self.system.for_free(&expression)? {
+            return Ok(word);
+        }
+        let is_constant = expression.product.is_none() && expression.terms.is_empty();
+        let (trick, name) =
+            if is_constant { (Trick::Input, "constant") } else { (Trick::Commitment, "value") };
+        let word = self.witness(trick, expression.evaluate(|word| self.system.value(word)))?;
+        let mut difference: Expression<F, &S::Word> = expression;
+        difference.terms.push((-F::ONE, &word));
+        self.assert_zero(name, &difference)?;
+        Ok(word)
+    }
+
+    fn assert_bit(&mut self, word: &S::Word, name: &'static str) -> Result<(), Error> {
+        self.assert_zero(name, &Expression::mul_add(word, word, -F::ONE, word))
+    }
+
+    fn call(&mut self, fold: Option<Fold>, inputs: &[S::Word]) -> Result<Vec<S::Word>, Error> {
+        let plan = Plan::of(self.instance, fold, S::HAS_FOUR_WIRES)?;
+        let omission = self.cheat.as_ref().and_then(|cheat| cheat.omission);
+        let omits_root_check = cfg!(feature = "audit") && omission == Some(Omission::RootCheck);
+        let mut words = inputs.to_vec();
+        for step in &plan.steps {
+            match step {
+                Step::Define(value) => words.push(self.define(value.map(|&cell| &words[cell]))?),
+                Step::Root(radicand, root) => {
+                    let mut value = radicand.evaluate(|&cell| self.system.value(&words[cell]));
+                    F::roots(value.as_mut_slice(), root);
+                    words.push(self.witness(Trick::Root, value)?);
+                }
+                Step::CheckRoot(_) if omits_root_check => {}
+                Step::CheckRoot(check) => {
+                    self.assert_zero("root check", &check.map(|&cell| &words[cell]))?;
+                }
+            }
+        }
+        Ok(plan.outputs.iter().map(|&cell| words[cell].clone()).collect())
+    }
+}
+
+impl<F: Field, S: System<Field = F>> Machine for Circuit<'_, S> {
+    type Field = F;
+    type Word = S::Word;
+    type Error = Error;
+
+    fn instance(&self) -> &Instance<F> {
+        self.instance
+    }
+
+    fn constant(&mut self, value: F) -> Result<S::Word, Error> {
+        self.define(Expression::constant(value))
+    }
+
+    fn add(&mut self, left: &S::Word, right: &S::Word) -> Result<S::Word, Error> {
+        self.define(Expression::sum([(F::ONE, left), (F::ONE, right)]))
+    }
+
+    fn add_multiple(
+        &mut self,
+        factor: F,
+        word: &S::Word,
+        addend: &S::Word,
+    ) -> Result<S::Word, Error> {
+        self.define(Expression::sum([(factor, word), (F::ONE, addend)]))
+    }
+
+    fn permute(&mut self, state: &mut [S::Word]) -> Result<(), Error> {
+        let outputs = self.call(None, state)?;
+        state[..outputs.len()].clone_from_slice(&outputs);
+        Ok(())
+    }
+
+    fn permute_and_fold(
+        &mut self,
+        state: &[S::Word],
+        fold: Fold,
+    ) -> Result<Option<Vec<S::Word>>, Error> {
+        self.call(Some(fold), state).map(Some)
+    }
+}
+
+impl<F: Field, S: System<Field = F>> Constrain for Circuit<'_, S> {
+    fn mul_add(&mut self, a: &S::Word, b: &S::Word, c: &S::Word) -> Result<S::Word, Error> {
+        self.define(Expression::mul_add(a, b, F::ONE, c))
+    }
+
+    fn swap(
+        &mut self,
+        bit: &S::Word,
+        left: &mut [S::Word],
+        right: &mut [S::Word],
+    ) -> Result<(), Error> {
+        self.assert_bit(bit, "a path bit is neither 0 nor 1")?;
+        for (left, right) in left.iter_mut().zip(right) {
+            let gap = self.add_multiple(-F::ONE, left, right)?;
+            let first = self.mul_add(bit, &gap, left)?;
+            let rest = [(F::ONE, &*left), (F::ONE, &*right), (-F::ONE, &first)];
+            *right = self.define(Expression::sum(rest))?;
+            *left = first;
+        }
+        Ok(())
+    }
+
+    fn hint_one_hot(&mut self, word: &S::Word, count: u32) -> Result<Vec<S::Word>, Error> {
+        let value = self.system.value(word);
+        let flag = |i: u32| value.map(|value| F::from(u32::from(value == F::from(i))));
+        (0..count).map(|i| self.witness(Trick::Flag, flag(i))).collect()
+    }
+
+    fn assert_equal(
+        &mut self,
+        left: &[S::Word],
+        right: &[S::Word],
+        fault: &'static str,
+    ) -> Result<(), Error> {
+        left.iter().zip(right).try_for_each(|(left, right)| {
+            self.assert_zero(fault, &Expression::sum([(F::ONE, left), (-F::ONE, right)]))
+        })
+    }
+
+    /// The sum of the bits stays below p, so a word has one decomposition or none.
+    fn assert_bits(&mut self, word: &S::Word, bits: u32, fault: &'static str) -> Result<(), Error> {
+        if bits == 1 {
+            return self.assert_bit(word, fault);
+        }
+        let limbs = self.system.value(word).map(F::to_limbs);
+        let mut sum = self.constant(F::ZERO)?;
+        for place in (0..bits as usize).rev() {
+            let value = limbs.map(|limbs| F::from((limbs[place / 64] >> (place % 64) & 1) as u32));
+            let bit = self.witness(Trick::Digit, value)?;
+            self.assert_bit(&bit, fault)?;
+            sum = self.add_multiple(F::from(2), &sum, &bit)?;
+        }
+        self.assert_zero(fault, &Expression::sum([(F::ONE, &sum), (-F::ONE, word)]))
+    }
+}

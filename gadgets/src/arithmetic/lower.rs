@@ -1,0 +1,187 @@
+//! Cuts a description into expressions of one product each.
+//!
+//! A value stays an expression for as long as it can, so that the constraint that at last gives it
+//! a word also takes in the sums and constants around it.
+
+use std::collections::BTreeMap;
+
+use hashloom_native::internal::{Id, Op, Program};
+use hashloom_native::{Field, Root};
+
+use super::Expression;
+use super::plan::{Cell, Plan, Step};
+
+/// The wires of a Plonk gate.
+const WIRES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub(super) has_four_wires: bool,
+    /// A sum with more terms than this gets a word if it is used twice.
+    pub(super) longest_shared_sum: usize,
+}
+
+type Value<F> = Expression<F, Cell>;
+
+/// The plan of a program without Bars.
+pub(super) fn lower<F: Field>(program: &Program<F>, style: Style) -> Plan<F> {
+    let mut builder = Builder { style, steps: Vec::new(), cells: program.inputs };
+    let mut values: Vec<Value<F>> = Vec::with_capacity(program.ops.len());
+    for (id, (op, uses)) in program.ops.iter().zip(uses(program)).enumerate() {
+        let mut value = match *op {
+            _ if uses == 0 => Value::constant(F::ZERO),
+            Op::Input => Value::word(id),
+            Op::Linear { ref terms, constant } => {
+                // There is room for one product, so the others get words.
+                let products = terms.iter().filter(|term| values[term.1].product.is_some());
+                let products: Vec<Id> = products.map(|term| term.1).collect();
+                products.iter().rev().skip(1).for_each(|&id| _ = builder.cell(&mut values[id]));
+                combine(terms.iter().map(|&(factor, id)| (factor, &values[id])), constant)
+            }
+            Op::Mul(left, right) => {
+                builder.make_factor(&mut values[left]);
+                builder.make_factor(&mut values[right]);
+                multiply(&values[left], &values[right])
+            }
+            Op::Pow(base, exponent) => builder.power(&mut values[base], exponent),
+            Op::Root(radicand, root) => builder.root(&mut values[radicand], root),
+            Op::Commit { value, .. } => values[value].clone(),
+            Op::Bar(..) | Op::BarOutput => unreachable!("a plan refuses Bars"),
+        };
+        // A gate that squares a wire can also add a multiple of it, so each use squares anew.
+        let is_cheap_to_repeat = match value.product {
+            Some(_) => style.has_four_wires && matches!(op, Op::Pow(_, 2)),
+            None => value.terms.len() <= style.longest_shared_sum,
+        };
+        if uses > 1 && !is_cheap_to_repeat {
+            builder.cell(&mut value);
+        }
+        values.push(value);
+    }
+    let outputs = program.outputs.iter().map(|&id| builder.cell(&mut values[id])).collect();
+    Plan { steps: builder.steps, outputs }
+}
+
+/// How often each value is used on the way to an output.
+fn uses<F>(program: &Program<F>) -> Vec<usize> {
+    let mut uses = vec![0; program.ops.len()];
+    program.outputs.iter().for_each(|&id| uses[id] += 1);
+    for (id, op) in program.ops.iter().enumerate().rev() {
+        match *op {
+            _ if uses[id] == 0 => {}
+            Op::Linear { ref terms, .. } => terms.iter().for_each(|term| uses[term.1] += 1),
+            Op::Mul(left, right) => [left, right].into_iter().for_each(|id| uses[id] += 1),
+            Op::Pow(value, _) | Op::Root(value, _) | Op::Commit { value, .. } => uses[value] += 1,
+            Op::Input | Op::Bar(..) | Op::BarOutput => {}
+        }
+    }
+    uses
+}
+
+/// `constant + Σ factor·value`. At most one of the values has a product.
+fn combine<'a, F: Field>(
+    parts: impl IntoIterator<Item = (F, &'a Value<F>)>,
+    mut constant: F,
+) -> Value<F> {
+    let (mut product, mut terms) = (None, BTreeMap::new());
+    for (factor, value) in parts {
+        if let Some((its_factor, a, b)) = value.product {
+            let earlier = product.replace((factor * its_factor, a, b));
+            assert!(earlier.is_none(), "an expression has one product");
+        }
+        for &(coefficient, cell) in &value.terms {
+            *terms.entry(cell).or_insert(F::ZERO) += factor * coefficient;
+        }
+        constant += factor * value.constant;
+    }
+    let terms = terms.into_iter().map(|(cell, coefficient)| (coefficient, cell));
+    Value { product, terms: terms.filter(|term| term.0 != F::ZERO).collect(), constant }
+}
+
+/// (α·a + β)·(γ·b + δ), as αγ·a·b + δ·left + β·right − βδ.
+fn multiply<F: Field>(left: &Value<F>, right: &Value<F>) -> Value<F> {
+    let (beta, delta) = (left.constant, right.constant);
+    let words = left.terms.first().zip(right.terms.first());
+    Value {
+        product: words.map(|(&(alpha, a), &(gamma, b))| (alpha * gamma, a, b)),
+        ..combine([(delta, left), (beta, right)], -(beta * delta))
+    }
+}
+
+struct Builder<F> {
+    style: Style,
+    steps: Vec<Step<F>>,
+    cells: usize,
+}
+
+impl<F: Field> Builder<F> {
+    fn push(&mut self, step: Step<F>) -> Cell {
+        self.steps.push(step);
+        self.cells += 1;
+        self.cells - 1
+    }
+
+    /// Gives `value` a word, which stands for it from now on.
+    fn cell(&mut self, value: &mut Value<F>) -> Cell {
+        if let (None, &[(coefficient, cell)]) = (value.product, &value.terms[..])
+            && (coefficient, value.constant) == (F::ONE, F::ZERO)
+        {
+            return cell;
+        }
+        let fitted = self.fit(value.clone(), WIRES - 1);
+        let cell = self.push(Step::Define(fitted));
+        *value = Value::word(cell);
+        cell
+    }
+
+    /// Adds up terms in gates of their own, until the value needs only so many wires.
+    fn fit(&mut self, mut value: Value<F>, wires: usize) -> Value<F> {
+        if !self.style.has_four_wires {
+            return value;
+        }
+        let room = wires - if value.product.is_some() { 2 } else { 0 };
+        let is_factor = |cell| value.product.is_some_and(|(_, a, b)| cell == a || cell == b);
+        let (factors, mut rest): (Vec<_>, Vec<_>) =
+            value.terms.iter().partition(|term| is_factor(term.1));
+        while rest.len() > room {
+            let part = Value::sum(rest.drain(..rest.len().min(WIRES - 1)));
+            rest.push((F::ONE, self.push(Step::Define(part))));
+        }
+        value.terms = [factors, rest].concat();
+        value
+    }
+
+    /// Leaves `value` in the form α·a + β. In R1CS a word for it is free, and keeps rows sparse.
+    fn make_factor(&mut self, value: &mut Value<F>) {
+        if !self.style.has_four_wires || value.product.is_some() || value.terms.len() > 1 {
+            self.cell(value);
+        }
+    }
+
+    /// Square and multiply. The last product has no word yet.
+    fn power(&mut self, base: &mut Value<F>, exponent: u64) -> Value<F> {
+        self.make_factor(base);
+        let mut result = base.clone();
+        for bit in (0..exponent.ilog2()).rev() {
+            self.make_factor(&mut result);
+            result = multiply(&result, &result);
+            if exponent >> bit & 1 == 1 {
+                self.make_factor(&mut result);
+                result = multiply(&result, base);
+            }
+        }
+        result
+    }
+
+    /// A word y, and yᵈ = x. The last product of yᵈ and the comparison are one constraint.
+    fn root(&mut self, radicand: &mut Value<F>, root: Root<F>) -> Value<F> {
+        if radicand.product.is_some() {
+            self.cell(radicand);
+        }
+        let mut word = Value::word(self.push(Step::Root(radicand.clone(), root)));
+        let power = self.power(&mut word, root.degree());
+        let check = self.fit(combine([(F::ONE, &power), (-F::ONE, &*radicand)], F::ZERO), WIRES);
+        self.steps.push(Step::CheckRoot(check));
+        word
+    }
+}

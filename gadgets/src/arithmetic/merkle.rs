@@ -1,0 +1,62 @@
+//! Merkle paths on a [`Gadget`].
+
+use hashloom_native::{Digest, Opening, TreeShape, internal};
+
+use super::{Error, Gadget, System};
+
+/// The words of an [`Opening`]. Nothing constrains them until [`Gadget::merkle_root`] does.
+#[derive(Clone, Debug)]
+pub struct MerklePathVar<W> {
+    shape: TreeShape,
+    words: Vec<W>,
+}
+
+impl<W> MerklePathVar<W> {
+    /// The position of the leaf. Each leaf has just one, so it can go into a nullifier.
+    pub fn index(&self) -> &W {
+        &self.words[0]
+    }
+
+    /// The number of leaves, which a plain tree lacks.
+    pub fn leaf_count(&self) -> Option<&W> {
+        (!self.shape.is_plain()).then(|| &self.words[1])
+    }
+}
+
+impl<S: System> Gadget<'_, S> {
+    /// Witnesses an opening of a tree of this shape. Making keys needs no `opening`.
+    pub fn witness_path(
+        &mut self,
+        shape: TreeShape,
+        opening: Option<&Opening<S::Field>>,
+    ) -> Result<MerklePathVar<S::Word>, Error> {
+        let instance = self.0.instance;
+        let values = opening.map(|it| internal::path_words(instance, shape, it)).transpose()?;
+        let witness = |i| self.0.system.witness(values.as_ref().map(|values: &Vec<_>| values[i]));
+        let words = (0..internal::path_len(instance, shape)?).map(witness);
+        Ok(MerklePathVar { shape, words: words.collect::<Result<_, _>>()? })
+    }
+
+    /// The root that `path` leads to from `leaf`. **Constrain it to be the root that you trust.**
+    ///
+    /// This constrains the index to be where the path leads and, unless the tree is plain, to be
+    /// below the number of leaves. One circuit serves a tree as it grows.
+    pub fn merkle_root(
+        &mut self,
+        leaf: &[S::Word],
+        path: &MerklePathVar<S::Word>,
+    ) -> Result<Digest<S::Word>, Error> {
+        internal::merkle_root(&mut self.0, path.shape, leaf, &path.words)
+    }
+
+    /// One level of a [`FullOpening`](hashloom_native::FullOpening): the parent of `children`, with
+    /// `node` in the place that `selectors` name. It constrains the selectors to name one place.
+    pub fn merkle_parent(
+        &mut self,
+        node: &[S::Word],
+        selectors: &[S::Word],
+        children: &[S::Word],
+    ) -> Result<Digest<S::Word>, Error> {
+        internal::merkle_parent(&mut self.0, node, selectors, children)
+    }
+}

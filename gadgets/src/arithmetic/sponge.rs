@@ -1,0 +1,141 @@
+//! The sponges on a [`Gadget`].
+
+use std::fmt;
+
+use hashloom_native::internal::{self, SafeState, SpongeState};
+use hashloom_native::{Digest, Instance, Pattern};
+
+use super::{Error, Gadget, System};
+
+impl<S: System> Gadget<'_, S> {
+    /// An empty streaming sponge, as [`Sponge::new`](hashloom_native::Sponge::new) makes it.
+    pub fn sponge(&self, domain: &[u8]) -> Result<SpongeVar<S>, Error> {
+        let instance = self.0.instance.clone();
+        Ok(SpongeVar { state: SpongeState::new(&instance, domain)?, instance })
+    }
+
+    /// The digest of `message`, as [`Sponge::hash`](hashloom_native::Sponge::hash) computes it.
+    pub fn sponge_hash(
+        &mut self,
+        domain: &[u8],
+        message: &[S::Word],
+    ) -> Result<Digest<S::Word>, Error> {
+        internal::sponge_hash(&mut self.0, domain, message)
+    }
+
+    /// The [`sponge_hash`](Self::sponge_hash) of the first `length` words of `buffer`, so that one
+    /// circuit serves every length. It constrains `length` to be at most that of the buffer.
+    pub fn sponge_hash_prefix(
+        &mut self,
+        domain: &[u8],
+        buffer: &[S::Word],
+        length: &S::Word,
+    ) -> Result<Digest<S::Word>, Error> {
+        internal::sponge_hash_prefix(&mut self.0, domain, buffer, length)
+    }
+
+    /// The digest of `bytes`, one to a word, as
+    /// [`ByteSponge::hash`](hashloom_native::ByteSponge::hash) computes it. It constrains each word
+    /// to be below 256.
+    pub fn sponge_hash_bytes(
+        &mut self,
+        domain: &[u8],
+        bytes: &[S::Word],
+    ) -> Result<Digest<S::Word>, Error> {
+        internal::sponge_hash_bytes(&mut self.0, domain, bytes)
+    }
+
+    /// A SAFE sponge, as [`Safe::new`](hashloom_native::Safe::new) makes it.
+    pub fn safe(&self, pattern: &Pattern) -> Result<SafeVar<S>, Error> {
+        let instance = self.0.instance.clone();
+        Ok(SafeVar { state: SafeState::new(&instance, pattern)?, instance })
+    }
+
+    /// The ciphertext and tag, as [`Safe::encrypt`](hashloom_native::Safe::encrypt) computes them.
+    pub fn encrypt(
+        &mut self,
+        domain: &[u8],
+        key: &[S::Word],
+        nonce: &[S::Word],
+        message: &[S::Word],
+    ) -> Result<Vec<S::Word>, Error> {
+        internal::encrypt(&mut self.0, domain, key, nonce, message)
+    }
+
+    /// The message, as [`Safe::decrypt`](hashloom_native::Safe::decrypt) computes it. It constrains
+    /// the tag to be right.
+    pub fn decrypt(
+        &mut self,
+        domain: &[u8],
+        key: &[S::Word],
+        nonce: &[S::Word],
+        ciphertext: &[S::Word],
+    ) -> Result<Vec<S::Word>, Error> {
+        internal::decrypt(&mut self.0, domain, key, nonce, ciphertext)
+    }
+}
+
+/// The native [`Sponge`](hashloom_native::Sponge) on the words of one circuit, from
+/// [`Gadget::sponge`].
+#[derive(Clone)]
+pub struct SpongeVar<S: System> {
+    instance: Instance<S::Field>,
+    state: SpongeState<S::Field, S::Word>,
+}
+
+impl<S: System> SpongeVar<S> {
+    /// Appends `words` to the message.
+    pub fn absorb(&mut self, circuit: &mut S, words: &[S::Word]) -> Result<(), Error> {
+        self.state.absorb(&mut circuit.gadget(&self.instance).0, words)
+    }
+
+    /// The next `count` words of output.
+    pub fn squeeze(&mut self, circuit: &mut S, count: usize) -> Result<Vec<S::Word>, Error> {
+        self.state.squeeze(&mut circuit.gadget(&self.instance).0, count)
+    }
+}
+
+impl<S: System> fmt::Debug for SpongeVar<S> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("SpongeVar").field(&self.instance).finish()
+    }
+}
+
+/// The native [`Safe`](hashloom_native::Safe) on the words of one circuit, from [`Gadget::safe`].
+#[derive(Clone)]
+pub struct SafeVar<S: System> {
+    instance: Instance<S::Field>,
+    state: SafeState<S::Field, S::Word>,
+}
+
+impl<S: System> SafeVar<S> {
+    /// Absorbs `words`.
+    pub fn absorb(&mut self, circuit: &mut S, words: &[S::Word]) -> Result<(), Error> {
+        self.state.absorb(&mut circuit.gadget(&self.instance).0, words)
+    }
+
+    /// Squeezes `count` words.
+    pub fn squeeze(&mut self, circuit: &mut S, count: usize) -> Result<Vec<S::Word>, Error> {
+        self.state.squeeze(&mut circuit.gadget(&self.instance).0, count)
+    }
+
+    /// One round of a transcript, as in [`Safe::challenge`](hashloom_native::Safe::challenge).
+    pub fn challenge(
+        &mut self,
+        circuit: &mut S,
+        message: &[S::Word],
+    ) -> Result<Vec<S::Word>, Error> {
+        self.state.challenge(&mut circuit.gadget(&self.instance).0, message)
+    }
+
+    /// Fails unless the whole pattern has been followed.
+    pub fn finish(mut self) -> Result<(), Error> {
+        Ok(self.state.finish()?)
+    }
+}
+
+impl<S: System> fmt::Debug for SafeVar<S> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("SafeVar").field(&self.instance).finish()
+    }
+}
