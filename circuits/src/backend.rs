@@ -19,11 +19,16 @@ pub enum Backend {
     Halo2Kzg,
     /// Plonky2.
     Plonky2,
+    /// dusk-plonk, on BLS12-381.
+    Dusk,
+    /// arkworks' Groth16, on BN254 and BLS12-381.
+    Groth16,
 }
 
 impl Backend {
     /// Every backend, built or not.
-    pub const ALL: &[Self] = &[Self::Native, Self::Halo2, Self::Halo2Kzg, Self::Plonky2];
+    pub const ALL: &[Self] =
+        &[Self::Native, Self::Halo2, Self::Halo2Kzg, Self::Plonky2, Self::Dusk, Self::Groth16];
 
     /// Its name on the command line, which is also that of its feature.
     pub fn name(self) -> &'static str {
@@ -32,6 +37,8 @@ impl Backend {
             Self::Halo2 => "halo2",
             Self::Halo2Kzg => "halo2-kzg",
             Self::Plonky2 => "plonky2",
+            Self::Dusk => "dusk",
+            Self::Groth16 => "groth16",
         }
     }
 
@@ -42,7 +49,22 @@ impl Backend {
             Self::Halo2 => ![Goldilocks::NAME, P127::NAME].contains(&field),
             Self::Halo2Kzg => field == Bn254::NAME,
             Self::Plonky2 => field == Goldilocks::NAME,
+            Self::Dusk => field == Bls12_381::NAME,
+            Self::Groth16 => field == Bls12_381::NAME || field == Bn254::NAME,
         }
+    }
+
+    /// Whether it is one of the two that have no lookups, and only an insecure setup.
+    pub fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Dusk | Self::Groth16)
+    }
+
+    pub(crate) fn refuse_proof_files(self) -> Error {
+        Error::BadInput(format!(
+            "{} has only an insecure setup here, so it serves `bench` and `audit` and no proof \
+             files; use halo2",
+            self.name()
+        ))
     }
 
     /// Whether this build has it.
@@ -52,6 +74,8 @@ impl Backend {
             Self::Halo2 => cfg!(feature = "halo2"),
             Self::Halo2Kzg => cfg!(feature = "halo2-kzg"),
             Self::Plonky2 => cfg!(feature = "plonky2"),
+            Self::Dusk => cfg!(feature = "dusk"),
+            Self::Groth16 => cfg!(feature = "groth16"),
         }
     }
 
@@ -74,6 +98,7 @@ impl Backend {
                 &["balanced", "narrow", "wide", "balanced-16", "narrow-16", "wide-16"]
             }
             Self::Plonky2 => &["gate", "basic"],
+            Self::Dusk | Self::Groth16 => &["standard"],
         }
     }
 
@@ -104,6 +129,9 @@ impl Backend {
         self,
         settings: &Settings,
     ) -> Result<Box<dyn ProofSystem<F>>, Error> {
+        if self.is_arithmetic() {
+            return Err(self.refuse_proof_files());
+        }
         let system = self.open(settings)?;
         self.check_setup(settings).map(|()| system)
     }
@@ -209,10 +237,15 @@ macro_rules! systems {
 
 systems!(Pallas: "halo2" Halo2 => crate::halo2::Halo2<halo2_proofs::pasta::Fp>);
 systems!(Vesta: "halo2" Halo2 => crate::halo2::Halo2<halo2_proofs::pasta::Fq>);
-systems!(Bls12_381: "halo2" Halo2 => crate::halo2::Halo2<hashloom_gadgets::halo2::curves::Bls12_381Scalar>);
+systems!(Bls12_381:
+    "halo2" Halo2 => crate::halo2::Halo2<hashloom_gadgets::halo2::curves::Bls12_381Scalar>,
+    "dusk" Dusk => crate::arithmetic::Harness<crate::dusk::Dusk>,
+    "groth16" Groth16 => crate::arithmetic::Harness<crate::groth16::OnBls12_381>
+);
 systems!(Bn254:
     "halo2" Halo2 => crate::halo2::Halo2<hashloom_gadgets::halo2::curves::Bn254Scalar>,
-    "halo2-kzg" Halo2Kzg => crate::halo2_kzg::Halo2<halo2_axiom::halo2curves::bn256::Fr>
+    "halo2-kzg" Halo2Kzg => crate::halo2_kzg::Halo2<halo2_axiom::halo2curves::bn256::Fr>,
+    "groth16" Groth16 => crate::arithmetic::Harness<crate::groth16::OnBn254>
 );
 systems!(Goldilocks: "plonky2" Plonky2 => crate::plonky2::Plonky2);
 

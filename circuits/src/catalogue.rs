@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 
 use hashloom_native::groestl::Size;
-use hashloom_native::instances::{self, AnyInstance, Provenance, Security};
+use hashloom_native::instances::{self, AnyInstance, Mode, Provenance, Security};
 use hashloom_native::with_instance;
 use wildmatch::WildMatch;
 
 use crate::backend::Backend;
 use crate::hydra::{self, AnyHydra, with_hydra};
+use crate::modes::{self, Family};
 use crate::subject::Subject;
 use crate::{Error, groestl};
 
@@ -18,75 +19,103 @@ pub(crate) struct Entry {
     pub(crate) origin: &'static str,
     pub(crate) provenance: Provenance,
     pub(crate) security: Security,
-    pub(crate) subject: &'static dyn Subject,
-    /// The size of its digest, if it is Grøstl.
-    pub(crate) groestl: Option<Size>,
-    permutation: Option<AnyInstance>,
+    pub(crate) kind: Kind,
+}
+
+pub(crate) enum Kind {
+    Permutation(AnyInstance),
+    /// One permutation or cipher for each mode and arity.
+    Modes(&'static Family),
+    Groestl(Size),
+    Hydra(AnyHydra),
 }
 
 impl Entry {
+    pub(crate) fn subject(&self) -> &dyn Subject {
+        match &self.kind {
+            &Kind::Permutation(any) => with_instance!(any, instance => instance),
+            &Kind::Modes(family) => family,
+            Kind::Groestl(size) => size,
+            &Kind::Hydra(any) => with_hydra!(any, hydra => hydra),
+        }
+    }
+
     /// The hash as a permutation with its modes, if it is one.
     pub(crate) fn instance(&self) -> Result<AnyInstance, Error> {
-        self.permutation.ok_or_else(|| {
-            Error::BadInput(format!(
-                "{} is not a permutation of field elements, so this command does not take it",
+        let reason = match self.kind {
+            Kind::Permutation(instance) => return Ok(instance),
+            Kind::Modes(_) => {
+                "needs --mode and --arity, which `compress`, `merkle` and `bench` take"
+            }
+            Kind::Groestl(_) => "hashes bytes: use `hash --file` or `prove preimage --file`",
+            Kind::Hydra(_) => "is a stream cipher: use `keystream`",
+        };
+        Err(Error::BadInput(format!("{} {reason}", self.name)))
+    }
+
+    /// Like [`instance`](Self::instance), for the commands that can choose one of a family's.
+    pub(crate) fn in_mode(
+        &self,
+        mode: Option<Mode>,
+        arity: Option<usize>,
+    ) -> Result<AnyInstance, Error> {
+        match (&self.kind, mode, arity) {
+            (Kind::Modes(family), Some(mode), Some(arity)) => family.instance(mode, arity),
+            (Kind::Permutation(_), Some(_), _) => Err(Error::BadInput(format!(
+                "{} takes no --mode; the hades-modes-* and rescue-modes-* instances do",
                 self.name
-            ))
-        })
+            ))),
+            _ => self.instance(),
+        }
     }
 
     /// The entry as a stream cipher, if it is one.
     pub(crate) fn cipher(&self) -> Result<AnyHydra, Error> {
-        let mut ciphers = hydra::all().into_iter().map(|(cipher, ..)| cipher);
-        ciphers.find(|&cipher| with_hydra!(cipher, it => it.name() == self.name)).ok_or_else(|| {
-            Error::BadInput(format!(
+        match self.kind {
+            Kind::Hydra(cipher) => Ok(cipher),
+            _ => Err(Error::BadInput(format!(
                 "{} has no keystream; `hashloom list 'hydra*'` shows the instances that do",
                 self.name
-            ))
-        })
+            ))),
+        }
     }
 
     /// The backends that can run the hash, whether or not this build has them.
     pub(crate) fn backends(&self) -> impl Iterator<Item = Backend> {
-        Backend::ALL.iter().copied().filter(|&backend| self.subject.runs_on(backend))
+        Backend::ALL.iter().copied().filter(|&backend| self.subject().runs_on(backend))
     }
 }
 
 fn all() -> impl Iterator<Item = &'static Entry> {
     static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let permutations = instances::all().map(
-            |&instances::Entry { name, instance, origin, provenance, security }| {
-                let subject = with_instance!(instance, instance => instance as &dyn Subject);
-                Entry {
-                    name,
-                    origin,
-                    provenance,
-                    security,
-                    subject,
-                    groestl: None,
-                    permutation: Some(instance),
-                }
-            },
-        );
-        let sizes = groestl::NAMED.iter().map(|&(name, bits, provenance, security)| {
-            let size = Size::new(bits).expect("the named sizes are valid");
-            let (origin, subject) = (groestl::ORIGIN, Box::leak(Box::new(size)));
-            Entry {
+            |&instances::Entry { name, instance, origin, provenance, security }| Entry {
                 name,
                 origin,
                 provenance,
                 security,
-                subject,
-                groestl: Some(size),
-                permutation: None,
-            }
+                kind: Kind::Permutation(instance),
+            },
+        );
+        let families = modes::FAMILIES.iter().map(|family| Entry {
+            name: family.name,
+            origin: family.origin,
+            provenance: Provenance::ModelOnly,
+            security: Security::ComparisonOnly,
+            kind: Kind::Modes(family),
         });
-        let ciphers = hydra::all().map(|(cipher, origin, provenance)| {
-            let (name, subject) = with_hydra!(cipher, it => (it.name(), it as &dyn Subject));
-            let security = Security::NoKnownAttack;
-            Entry { name, origin, provenance, security, subject, groestl: None, permutation: None }
+        let sizes = groestl::NAMED.iter().map(|&(name, bits, provenance, security)| {
+            let kind = Kind::Groestl(Size::new(bits).expect("the named sizes are valid"));
+            Entry { name, origin: groestl::ORIGIN, provenance, security, kind }
         });
-        permutations.chain(sizes).chain(ciphers).collect()
+        let ciphers = hydra::all().map(|(cipher, origin, provenance)| Entry {
+            name: with_hydra!(cipher, hydra => hydra.name()),
+            origin,
+            provenance,
+            security: Security::NoKnownAttack,
+            kind: Kind::Hydra(cipher),
+        });
+        permutations.chain(families).chain(sizes).chain(ciphers).collect()
     });
     ALL.iter()
 }

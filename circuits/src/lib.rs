@@ -5,12 +5,21 @@
 #![cfg_attr(not(all(feature = "halo2", feature = "plonky2")), allow(dead_code))]
 
 // These serve the binary and the tests, and may change in any release.
+#[cfg(any(feature = "dusk", feature = "groth16"))]
+#[doc(hidden)]
+pub mod arithmetic;
 #[doc(hidden)]
 pub mod backend;
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "dusk")]
+#[doc(hidden)]
+pub mod dusk;
 #[doc(hidden)]
 pub mod groestl;
+#[cfg(feature = "groth16")]
+#[doc(hidden)]
+pub mod groth16;
 #[cfg(feature = "halo2")]
 #[doc(hidden)]
 pub mod halo2;
@@ -32,6 +41,7 @@ mod files;
 mod hydra;
 mod leaves;
 mod memory;
+mod modes;
 mod native;
 mod proof_file;
 mod sample;

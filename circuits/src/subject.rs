@@ -1,6 +1,7 @@
 //! What `list`, `bench` and `audit` need of a hash, whatever its kind.
 
 use hashloom_native::Instance;
+use hashloom_native::internal::Op;
 
 use crate::Error;
 use crate::backend::{Backend, HarnessField, Settings};
@@ -15,7 +16,7 @@ pub(crate) trait Subject: Sync {
     fn width(&self) -> usize;
 
     fn runs_on(&self, backend: Backend) -> bool {
-        backend.supports(self.field())
+        backend.supports(self.field()) && !backend.is_arithmetic()
     }
 
     /// Whether it has this layout of a backend that it runs on.
@@ -47,6 +48,11 @@ impl<F: HarnessField> Subject for Instance<F> {
 
     fn width(&self) -> usize {
         self.width()
+    }
+
+    fn runs_on(&self, backend: Backend) -> bool {
+        let has_bars = || self.trace(None).ops.iter().any(|op| matches!(op, Op::Bar(..)));
+        backend.supports(F::NAME) && !(backend.is_arithmetic() && has_bars())
     }
 
     fn time_natively(&self) -> Result<NativeTiming, Error> {

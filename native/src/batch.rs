@@ -132,6 +132,15 @@ impl<F: Field> Machine for SideBySide<'_, F> {
         Ok(core::array::from_fn(|lane| left[lane] + right[lane]))
     }
 
+    fn add_multiple(
+        &mut self,
+        factor: F,
+        word: &Self::Word,
+        addend: &Self::Word,
+    ) -> Result<Self::Word, Error> {
+        Ok(core::array::from_fn(|lane| factor * word[lane] + addend[lane]))
+    }
+
     #[inline]
     fn permute(&mut self, state: &mut [Self::Word]) -> Result<(), Error> {
         let states = &mut self.states[..self.lanes * state.len()];

@@ -10,7 +10,7 @@ use once_cell::race::OnceBox;
 use crate::error::require;
 use crate::modes::{self, Fold, Native};
 use crate::trace::{Program, Wire};
-use crate::{Compression, Convention, Digest, Error, Field, MAX_WIDTH, Permutation, Word};
+use crate::{Compression, Convention, Digest, Elc, Error, Field, MAX_WIDTH, Permutation, Word};
 
 /// A hash over the field `F`: a permutation, and the conventions that turn it into a compression
 /// function and a hash of messages. Cloning one is cheap.
@@ -55,6 +55,8 @@ struct Definition<F> {
     compression: Option<Compression>,
     /// Whether `compression` was chosen, and so outlasts a change of convention.
     compression_is_chosen: bool,
+    /// If there is one, it is the only compression function.
+    elc: Option<Arc<Elc<F>>>,
 }
 
 /// A [`Permutation`] at the two word types that instances need, so that it fits behind a pointer.
@@ -95,6 +97,7 @@ impl<F: Field> Instance<F> {
             convention: None,
             compression: Compression::standard::<F>(width, None, 2),
             compression_is_chosen: false,
+            elc: None,
         };
         Ok(Self(Source::Custom(name.into(), definition)))
     }
@@ -114,10 +117,12 @@ impl<F: Field> Instance<F> {
 
     /// The same permutation, with `compression` as its [`compress`](Self::compress).
     pub fn with_compression(&self, compression: Compression) -> Result<Self, Error> {
+        require!(!compression.is_elc(), "this compression is an `Elc`: give that to `with_elc`");
         compression.check::<F>(self.width(), self.convention())?;
         let mut definition = self.definition().clone();
         definition.compression = Some(compression);
         definition.compression_is_chosen = true;
+        definition.elc = None;
         Ok(Self(Source::Custom(self.name().into(), definition)))
     }
 
@@ -125,6 +130,23 @@ impl<F: Field> Instance<F> {
     pub(crate) fn without_compression(&self) -> Self {
         let definition = Definition { compression: None, ..self.definition().clone() };
         Self(Source::Custom(self.name().into(), definition))
+    }
+
+    /// The same permutation or cipher, with `elc` as its [`compress_n`](Self::compress_n). It then
+    /// refuses every arity but [`Elc::arity`].
+    pub fn with_elc(&self, elc: Elc<F>) -> Result<Self, Error> {
+        elc.check(self.width(), self.key_words())?;
+        let mut definition = self.definition().clone();
+        definition.compression = (elc.arity() == 2).then(|| Compression::of_elc(&elc));
+        definition.compression_is_chosen = true;
+        definition.elc = Some(Arc::new(elc));
+        Ok(Self(Source::Custom(self.name().into(), definition)))
+    }
+
+    /// The matrices that [`with_elc`](Self::with_elc) was given.
+    #[doc(hidden)]
+    pub fn elc(&self) -> Option<&Arc<Elc<F>>> {
+        self.definition().elc.as_ref()
     }
 
     pub(crate) const fn named(named: &'static Named<F>) -> Self {
@@ -169,14 +191,21 @@ impl<F: Field> Instance<F> {
     #[inline]
     pub fn compression(&self, arity: usize) -> Result<Compression, Error> {
         let definition = self.definition();
-        let compression = match arity {
-            0 | 1 => None,
-            2 => definition.compression,
-            _ => Compression::standard::<F>(definition.width, definition.convention, arity),
+        let compression = match (arity, &definition.elc) {
+            (0 | 1, _) => None,
+            (2, _) => definition.compression,
+            (_, Some(elc)) => (arity == elc.arity()).then(|| Compression::of_elc(elc)),
+            (_, None) => Compression::standard::<F>(definition.width, definition.convention, arity),
         };
-        compression.ok_or_else(|| {
-            let width = definition.width;
-            self.lacks(alloc::format!("has width {width} and cannot compress {arity} nodes to one"))
+        compression.ok_or_else(|| self.lacks_arity(arity))
+    }
+
+    #[cold]
+    fn lacks_arity(&self, arity: usize) -> Error {
+        let width = self.width();
+        self.lacks(match self.elc() {
+            Some(elc) => alloc::format!("compresses {} nodes to one, not {arity}", elc.arity()),
+            None => alloc::format!("has width {width} and cannot compress {arity} nodes to one"),
         })
     }
 

@@ -42,6 +42,7 @@ pub mod hydra;
 mod instance;
 pub mod instances;
 mod kernels;
+mod linear_map;
 mod matrix;
 mod modes;
 pub mod mpc;
@@ -55,11 +56,12 @@ pub use bar::Bar;
 pub use error::Error;
 pub use field::{Bls12_381, Bn254, Field, Goldilocks, P127, Pallas, Vesta};
 pub use instance::Instance;
+pub use linear_map::LinearMap;
 pub use matrix::Matrix;
-pub use modes::merkle::{MerkleTree, Opening, TreeShape};
+pub use modes::merkle::{FullOpening, MerkleTree, MixedTree, Opening, TreeShape};
 pub use modes::safe::{Pattern, Safe};
 pub use modes::sponge::{ByteSponge, Sponge};
-pub use modes::{Compression, Convention, Digest};
+pub use modes::{Compression, Convention, Digest, Elc};
 pub use permutation::{MAX_WIDTH, Permutation};
 pub use word::{Root, Word};
 
@@ -71,7 +73,8 @@ pub mod internal {
     pub use crate::groestl::definition as groestl;
     pub use crate::kernels::Extensions;
     pub use crate::modes::merkle::{
-        membership, membership_len, membership_words, merkle_root, path_len, path_words,
+        membership, membership_len, membership_words, merkle_parent, merkle_root, path_len,
+        path_words,
     };
     pub use crate::modes::safe::{SafeState, decrypt, encrypt};
     pub use crate::modes::sponge::{

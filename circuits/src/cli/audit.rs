@@ -18,6 +18,7 @@ const PROVED: &[&str] = &[
     "skyscraper2-pallas-t2",
     "rescue-prime-pallas-t3",
     "rescue-prime-bn254-t3",
+    "griffin-bls12-381-t3",
     "rpo-goldilocks-t12",
     "monolith-goldilocks-t12",
     "groestl-256",
@@ -120,7 +121,7 @@ impl Audit {
                 Some(name) => backend.layout(Some(name)).into_iter().collect(),
                 None => backend.usual_layouts().collect(),
             };
-            let layouts = layouts.into_iter().filter(|layout| entry.subject.has_layout(layout));
+            let layouts = layouts.into_iter().filter(|layout| entry.subject().has_layout(layout));
             for (index, layout) in layouts.enumerate() {
                 let scope = Scope {
                     exhaustive: self.exhaustive,
@@ -141,6 +142,6 @@ impl Task {
 
     fn run(&self) -> Result<Vec<Attempt>, Error> {
         let settings = Settings { layout: Some(self.layout.into()), ..Settings::default() };
-        self.entry.subject.audit(self.backend, &settings, self.scope)
+        self.entry.subject().audit(self.backend, &settings, self.scope)
     }
 }

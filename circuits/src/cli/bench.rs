@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::output::{self, Format, Heading, Progress, Row, row};
 use super::selection;
-use crate::Error;
 use crate::backend::{Backend, Settings};
-use crate::catalogue::Entry;
+use crate::catalogue::{Entry, Kind};
 use crate::harness::{Measurement, Size};
+use crate::subject::Subject;
+use crate::{Error, modes};
 
 /// One hash of each kind on each proof system, in under a minute.
 const REPRESENTATIVE: &[&str] = &[
@@ -79,6 +80,12 @@ pub(super) struct Bench {
     /// A ceremony's reference string for halo2-kzg, in place of the insecure one
     #[arg(long, value_name = "PATH")]
     srs: Option<PathBuf>,
+    /// The compression mode, for hades-modes-* and rescue-modes-* [default: lc-p]
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = crate::modes::parser())]
+    mode: Option<hashloom_native::instances::Mode>,
+    /// The arity, for the same [default: 2]
+    #[arg(long, value_name = "N")]
+    arity: Option<usize>,
     /// How to print the results
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
@@ -101,6 +108,18 @@ impl Bench {
             .for_each(|same| output::warn_if_weak(same[0].0));
         if is_used(Backend::Halo2Kzg) && self.srs.is_none() {
             output::warn("halo2-kzg runs on an insecure setup, which is fit for benchmarks only");
+        }
+        for backend in [Backend::Dusk, Backend::Groth16].into_iter().filter(|&it| is_used(it)) {
+            let name = backend.name();
+            output::warn(format_args!(
+                "{name} runs on an insecure setup, which is fit for benchmarks only"
+            ));
+        }
+        let has_family = pairs.iter().any(|pair| matches!(pair.0.kind, Kind::Modes(_)));
+        if (self.mode.is_some() || self.arity.is_some()) && !has_family {
+            return Err(Error::BadInput(
+                "only hades-modes-* and rescue-modes-* take --mode and --arity".into(),
+            ));
         }
         let baselines = [Backend::Halo2, Backend::Plonky2].into_iter();
         let baselines: Vec<_> =
@@ -142,19 +161,37 @@ impl Bench {
     }
 
     fn measure(&self, entry: &Entry, backend: Backend) -> Result<Row, Error> {
+        let Kind::Modes(family) = entry.kind else {
+            return self.measure_subject(entry, entry.subject(), backend);
+        };
+        let (mode, arity) =
+            (self.mode.unwrap_or(modes::USUAL.0), self.arity.unwrap_or(modes::USUAL.1));
+        let mut row = self.measure_subject(entry, family.subject(mode, arity)?, backend)?;
+        row.extend([("mode".into(), mode.name().into()), ("arity".into(), arity.into())]);
+        Ok(row)
+    }
+
+    fn measure_subject(
+        &self,
+        entry: &Entry,
+        subject: &dyn Subject,
+        backend: Backend,
+    ) -> Result<Row, Error> {
         if backend == Backend::Native {
-            let timing = entry.subject.time_natively()?;
+            let timing = subject.time_natively()?;
             return Ok(row(json!({ "instance": entry.name, "backend": backend.name() }), timing));
         }
         let layout = self.layout.clone().filter(|layout| {
-            backend.layout(Some(layout)).is_ok_and(|layout| entry.subject.has_layout(layout))
+            backend.layout(Some(layout)).is_ok_and(|layout| entry.subject().has_layout(layout))
         });
         let settings = Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk };
-        let measurement = entry.subject.bench(backend, &settings, self.size());
+        let measurement = subject.bench(backend, &settings, self.size());
         let mut row =
             circuit_row(entry.name, backend, measurement.map_err(|error| error.about(entry.name))?);
         if backend == Backend::Halo2Kzg {
             row.insert("insecure_setup".into(), self.srs.is_none().into());
+        } else if backend.is_arithmetic() {
+            row.insert("insecure_setup".into(), true.into());
         }
         Ok(row)
     }
@@ -195,6 +232,8 @@ fn machine() -> Value {
             "halo2_proofs": env!("HASHLOOM_VERSION_OF_halo2_proofs"),
             "halo2-axiom": env!("HASHLOOM_VERSION_OF_halo2-axiom"),
             "plonky2": env!("HASHLOOM_VERSION_OF_plonky2"),
+            "dusk-plonk": env!("HASHLOOM_VERSION_OF_dusk-plonk"),
+            "ark-groth16": env!("HASHLOOM_VERSION_OF_ark-groth16"),
         },
     })
 }

@@ -53,17 +53,21 @@ pub(super) struct Compress {
     /// The words of the nodes, one node after the other
     #[arg(value_name = "X", allow_negative_numbers = true)]
     nodes: Vec<String>,
-    /// The number of nodes
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    arity: usize,
+    /// The number of nodes [default: 2]
+    #[arg(long, value_name = "N")]
+    arity: Option<usize>,
+    /// The compression mode, for hades-modes-* and rescue-modes-*
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = crate::modes::parser())]
+    mode: Option<hashloom_native::instances::Mode>,
 }
 
 impl Compress {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        with_instance!(entry.instance()?, instance => {
-            output::print_lines(&instance.compress_n(self.arity, &elements::read(&self.nodes)?)?)
+        with_instance!(entry.in_mode(self.mode, self.arity)?, instance => {
+            let arity = self.arity.unwrap_or(2);
+            output::print_lines(&instance.compress_n(arity, &elements::read(&self.nodes)?)?)
         })
     }
 }

@@ -71,7 +71,7 @@ impl Hash {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        if let Some(size) = entry.groestl {
+        if let catalogue::Kind::Groestl(size) = entry.kind {
             return groestl::hash(size, &self.message, self.key.is_some());
         }
         with_instance!(entry.instance()?, instance => output::print_lines(&self.digest(instance)?))

@@ -36,8 +36,8 @@ impl List {
 fn describe(entry: &Entry) -> Row {
     let fields = json!({
         "instance": entry.name,
-        "field": entry.subject.field(),
-        "width": entry.subject.width(),
+        "field": entry.subject().field(),
+        "width": entry.subject().width(),
         "backends": entry.backends().map(Backend::name).collect::<Vec<_>>(),
         "security": entry.security.label(),
         "provenance": entry.provenance.label(),

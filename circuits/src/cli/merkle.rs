@@ -20,6 +20,9 @@ pub(super) struct Merkle {
     /// After the root, print the siblings of this leaf, from the leaves up and from left to right
     #[arg(long, value_name = "INDEX")]
     open: Option<String>,
+    /// The compression mode, for hades-modes-* and rescue-modes-*
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = crate::modes::parser())]
+    mode: Option<hashloom_native::instances::Mode>,
 }
 
 /// A tree, from its leaves.
@@ -83,7 +86,8 @@ impl Merkle {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        with_instance!(entry.instance()?, instance => self.run_on(instance))
+        let instance = entry.in_mode(self.mode, Some(self.tree.arity))?;
+        with_instance!(instance, instance => self.run_on(instance))
     }
 
     fn run_on<F: Field>(&self, instance: &Instance<F>) -> Result<(), Error> {

@@ -72,7 +72,9 @@ impl Prove {
         let entry = catalogue::find(&request.instance)?;
         output::warn_if_weak(entry);
         files::check_writable(&request.out, &self.sources())?;
-        if let (Some(size), Self::Preimage { message, .. }) = (entry.groestl, &self) {
+        if let (&catalogue::Kind::Groestl(size), Self::Preimage { message, .. }) =
+            (&entry.kind, &self)
+        {
             return groestl::prove(entry.name, size, request, message);
         }
         with_instance!(entry.instance()?, instance => self.run_on(instance))

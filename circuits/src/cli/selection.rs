@@ -53,7 +53,7 @@ pub(super) fn check_layout(pairs: &[(&Entry, Backend)], layout: Option<&str>) ->
 
 fn check_subjects_have(pairs: &[(&Entry, Backend)], layout: Option<&str>) -> Result<(), Error> {
     let has_it = |(entry, backend): &(&Entry, Backend)| {
-        backend.layout(layout).is_ok_and(|layout| entry.subject.has_layout(layout))
+        backend.layout(layout).is_ok_and(|layout| entry.subject().has_layout(layout))
     };
     match (layout, pairs) {
         (Some(layout), [(entry, _), ..]) if !pairs.iter().any(has_it) => {

@@ -27,7 +27,7 @@ impl Verify {
         let file = ProofFile::read(&self.proof)?;
         let entry = catalogue::find(&file.instance)?;
         output::warn_if_weak(entry);
-        if let Some(size) = entry.groestl {
+        if let catalogue::Kind::Groestl(size) = entry.kind {
             return groestl::verify((entry.name, size), self.backend(&file)?, &file, &self.public);
         }
         with_instance!(entry.instance()?, instance => self.run_on(instance, &file))

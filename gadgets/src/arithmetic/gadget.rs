@@ -45,7 +45,11 @@ impl<'a, S: System> Gadget<'a, S> {
     }
 
     /// Compresses `arity` nodes, given one after the other, to one.
-    pub fn compress_n(&mut self, arity: usize, nodes: &[S::Word]) -> Result<Digest<S::Word>, Error> {
+    pub fn compress_n(
+        &mut self,
+        arity: usize,
+        nodes: &[S::Word],
+    ) -> Result<Digest<S::Word>, Error> {
         internal::compress(&mut self.0, arity, nodes)
     }
 

@@ -72,7 +72,8 @@ impl<F: Field> Plan<F> {
         if fold.is_some() {
             program.outputs.drain(..instance.width());
         }
-        let plan = |longest_shared_sum| lower(&program, Style { has_four_wires, longest_shared_sum });
+        let plan =
+            |longest_shared_sum| lower(&program, Style { has_four_wires, longest_shared_sum });
         if !has_four_wires {
             return Ok(plan(1));
         }

@@ -45,6 +45,16 @@ impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
         self.mul_add(left, &one, right)
     }
 
+    fn add_multiple(
+        &mut self,
+        factor: F::Native,
+        word: &Word<F>,
+        addend: &Word<F>,
+    ) -> Result<Word<F>, Error> {
+        let factor = self.constant(factor)?;
+        self.mul_add(&factor, word, addend)
+    }
+
     fn permute(&mut self, state: &mut [Word<F>]) -> Result<(), Error> {
         let width = self.instance().width();
         let outputs = self.call(&self.chip.config.0.permutation, state)?;

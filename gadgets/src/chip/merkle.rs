@@ -57,4 +57,16 @@ impl<F: ChipField> HashChip<F> {
     ) -> Result<Vec<Word<F>>, Error> {
         Ok(modes::merkle_root(&mut self.machine(layouter), path.shape, leaf, &path.words)?.to_vec())
     }
+
+    /// One level of a [`FullOpening`](hashloom_native::FullOpening): the parent of `children`, with
+    /// `node` in the place that `selectors` name. It constrains the selectors to name one place.
+    pub fn merkle_parent(
+        &self,
+        layouter: impl Layouter<F>,
+        node: &[Word<F>],
+        selectors: &[Word<F>],
+        children: &[Word<F>],
+    ) -> Result<Vec<Word<F>>, Error> {
+        Ok(modes::merkle_parent(&mut self.machine(layouter), node, selectors, children)?.to_vec())
+    }
 }

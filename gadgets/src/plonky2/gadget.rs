@@ -208,6 +208,16 @@ where
         Ok(self.builder.add(*left, *right))
     }
 
+    fn add_multiple(
+        &mut self,
+        factor: Goldilocks,
+        word: &Target,
+        addend: &Target,
+    ) -> Result<Target, Error> {
+        let factor = self.constant(factor)?;
+        self.mul_add(&factor, word, addend)
+    }
+
     fn permute(&mut self, state: &mut [Target]) -> Result<(), Error> {
         let outputs = self.call(Call::default(), state)?;
         state[..outputs.len()].copy_from_slice(&outputs);

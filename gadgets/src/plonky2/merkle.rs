@@ -76,4 +76,15 @@ where
     ) -> Result<Digest<Target>, Error> {
         internal::merkle_root(&mut self.0, path.shape, leaf, &path.words)
     }
+
+    /// One level of a [`FullOpening`](hashloom_native::FullOpening): the parent of `children`, with
+    /// `node` in the place that `selectors` name. It constrains the selectors to name one place.
+    pub fn merkle_parent(
+        &mut self,
+        node: &[Target],
+        selectors: &[Target],
+        children: &[Target],
+    ) -> Result<Digest<Target>, Error> {
+        internal::merkle_parent(&mut self.0, node, selectors, children)
+    }
 }

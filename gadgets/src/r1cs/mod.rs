@@ -74,11 +74,17 @@ impl<A: Scalar> System for ConstraintSystemRef<A> {
     }
 
     /// Sums are free, and so is a product with a constant.
-    fn for_free(&mut self, it: &Expression<A::Native, &FpVar<A>>) -> Result<Option<FpVar<A>>, Error> {
+    fn for_free(
+        &mut self,
+        it: &Expression<A::Native, &FpVar<A>>,
+    ) -> Result<Option<FpVar<A>>, Error> {
         let mut terms = terms(it);
         match it.product {
             None => {}
-            Some((factor, FpVar::Constant(constant), word) | (factor, word, FpVar::Constant(constant))) => {
+            Some(
+                (factor, FpVar::Constant(constant), word)
+                | (factor, word, FpVar::Constant(constant)),
+            ) => {
                 terms.push((factor.into() * constant, word));
             }
             Some(_) => return Ok(None),

@@ -22,8 +22,8 @@ cfg_select! {
 
 pub(crate) mod bars;
 mod dispatch;
-pub(crate) mod groestl;
 pub(crate) mod goldilocks;
+pub(crate) mod groestl;
 mod hades;
 mod lanes;
 pub(crate) mod montgomery;

@@ -1,13 +1,13 @@
 //! Compression functions: a fixed number of nodes in, one node out.
 
 use super::digest::MAX_DIGEST_WORDS;
-use super::machine::append_key;
-use super::{Convention, Digest, Machine, hash};
+use super::elc::{self, Matrices, Term};
+use super::{Convention, Digest, Elc, Machine, hash};
 use crate::error::require;
-use crate::permutation::State;
 use crate::{Error, Field};
 
-/// A way to compress nodes of a Merkle tree with a permutation P.
+/// A way to compress nodes of a Merkle tree with a permutation P. All but [`hash`](Self::hash) are
+/// ELC-P with matrices of zeros and ones; [`Elc`] takes any matrices.
 ///
 /// ```
 /// use hashloom_native::{Bn254, Compression, instances::POSEIDON_BN254_T3};
@@ -29,6 +29,8 @@ enum Rule {
     Hash,
     /// One call on the nodes, with `fill` in the rest of the state.
     Call { fill: u32, feed_forward: bool, blocks: usize },
+    /// The instance's [`Elc`].
+    Elc(Option<Fold>),
 }
 
 /// How a digest is summed from a state before and after its permutation.
@@ -92,8 +94,18 @@ impl Compression {
             Rule::Call { feed_forward, blocks, .. } if feed_forward || blocks > 1 => {
                 Some(Fold { words: self.node_words, blocks, feed_forward })
             }
+            Rule::Elc(fold) => fold,
             _ => None,
         }
+    }
+
+    pub(crate) fn of_elc<F: Field>(elc: &Elc<F>) -> Self {
+        Self { node_words: elc.node_words(), rule: Rule::Elc(elc.fold()) }
+    }
+
+    /// Whether it only stands for the matrices that some instance holds.
+    pub(crate) fn is_elc(&self) -> bool {
+        matches!(self.rule, Rule::Elc(_))
     }
 
     /// The function of an instance that publishes none for this arity.
@@ -118,16 +130,13 @@ impl Compression {
         convention: Option<Convention>,
     ) -> Result<(), Error> {
         let (words, least) = (self.node_words, F::DIGEST_WORDS);
-        require!(
-            (least..=MAX_DIGEST_WORDS).contains(&words),
-            "a node on {} has {least} to {MAX_DIGEST_WORDS} words, not {words}",
-            F::NAME
-        );
+        check_node_words::<F>(words)?;
         match self.rule {
             Rule::Hash => require!(
                 convention.is_some_and(|hash| hash.digest_words::<F>(width) >= words),
                 "the instance has no published hash with a digest of {words} words"
             ),
+            Rule::Elc(_) => {}
             Rule::Call { blocks: 2.., .. } => {
                 require!(
                     width == 2 * words,
@@ -144,6 +153,68 @@ impl Compression {
     }
 }
 
+pub(super) fn check_node_words<F: Field>(words: usize) -> Result<(), Error> {
+    let least = F::DIGEST_WORDS;
+    require!(
+        (least..=MAX_DIGEST_WORDS).contains(&words),
+        "a node on {} has {least} to {MAX_DIGEST_WORDS} words, not {words}",
+        F::NAME
+    );
+    Ok(())
+}
+
+/// The matrices of a [`Rule::Call`]. L appends words, and R and F add up leading blocks.
+struct Blocks {
+    input_words: usize,
+    width: usize,
+    fill: u32,
+    sums: Fold,
+}
+
+impl Blocks {
+    #[inline]
+    fn ones<F>(&self, row: usize, count: usize) -> impl Iterator<Item = Term<F>> {
+        (0..count).map(move |block| (None, row + block * self.sums.words))
+    }
+}
+
+impl<F: Field> Matrices<F> for Blocks {
+    #[inline]
+    fn node_words(&self) -> usize {
+        self.sums.words
+    }
+
+    #[inline]
+    fn copied(&self) -> usize {
+        self.input_words
+    }
+
+    #[inline]
+    fn expansion(&self, _: usize) -> impl Iterator<Item = Term<F>> {
+        core::iter::empty()
+    }
+
+    #[inline]
+    fn fill(&self, row: usize) -> F {
+        if row < self.width { self.fill.into() } else { F::ZERO }
+    }
+
+    #[inline]
+    fn reduction(&self, row: usize) -> impl Iterator<Item = Term<F>> {
+        self.ones(row, self.sums.blocks)
+    }
+
+    #[inline]
+    fn feed_forward(&self, row: usize) -> impl Iterator<Item = Term<F>> {
+        self.ones(row, if self.sums.feed_forward { self.sums.blocks } else { 0 })
+    }
+
+    #[inline]
+    fn fold(&self) -> Option<Fold> {
+        (self.sums.feed_forward || self.sums.blocks > 1).then_some(self.sums)
+    }
+}
+
 /// Compresses `arity` nodes to one.
 #[inline]
 pub fn compress<M: Machine>(
@@ -154,33 +225,22 @@ pub fn compress<M: Machine>(
     let compression = machine.instance().compression(arity)?;
     let words = compression.node_words;
     Error::check_elements("the compression function", arity * words, nodes.len())?;
-    let Rule::Call { fill, .. } = compression.rule else {
-        return Ok(Digest::of(&hash(machine, nodes, None)?[..words]));
-    };
-
-    let mut state = State::new();
-    state.extend(nodes.iter().cloned());
-    while state.len() < machine.instance().width() {
-        state.push(machine.constant(fill.into())?);
-    }
-    append_key(machine, &mut state, None)?;
-    let Some(fold) = compression.fold() else {
-        machine.permute(&mut state)?;
-        return Ok(Digest::of(&state[..words]));
-    };
-    if let Some(digest) = machine.permute_and_fold(&state, fold)? {
-        return Ok(Digest::of(&digest));
-    }
-
-    // A fold feeds forward nothing but nodes, so they serve as the state before the call.
-    machine.permute(&mut state)?;
-    let mut digest = Digest::of(&[]);
-    for (index, word) in state[..words].iter().enumerate() {
-        let mut sum = word.clone();
-        for summand in fold.summands(index, nodes, &state).skip(1) {
-            sum = machine.add(&sum, summand)?;
+    match compression.rule {
+        Rule::Hash => Ok(Digest::of(&hash(machine, nodes, None)?[..words])),
+        Rule::Call { fill, feed_forward, blocks } => {
+            let (width, sums) = (machine.instance().width(), Fold { words, blocks, feed_forward });
+            elc::evaluate(machine, &Blocks { input_words: nodes.len(), width, fill, sums }, nodes)
         }
-        digest.0.push(sum);
+        Rule::Elc(_) => compress_by_elc(machine, nodes),
     }
-    Ok(digest)
+}
+
+/// Out of line, so that it does not slow the rules that the named instances use.
+#[inline(never)]
+fn compress_by_elc<M: Machine>(
+    machine: &mut M,
+    nodes: &[M::Word],
+) -> Result<Digest<M::Word>, M::Error> {
+    let elc = machine.instance().elc().cloned().expect("the rule comes with its matrices");
+    elc::evaluate(machine, &*elc, nodes)
 }

@@ -81,17 +81,6 @@ impl<F: Field> Constrain for Native<'_, F> {
     }
 }
 
-/// `factor·word + addend`.
-pub(super) fn add_multiple<M: Constrain>(
-    machine: &mut M,
-    factor: M::Field,
-    word: &M::Word,
-    addend: &M::Word,
-) -> Result<M::Word, M::Error> {
-    let factor = machine.constant(factor)?;
-    machine.mul_add(&factor, word, addend)
-}
-
 /// The integer as an element, if it is below p.
 pub(super) fn element<F: Field>(integer: u64) -> Result<F, Error> {
     F::from_limbs([integer, 0, 0, 0])

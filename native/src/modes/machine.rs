@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Fold;
+use crate::field::limbs;
 use crate::permutation::State;
 use crate::{Error, Field, Instance};
 
@@ -23,6 +24,23 @@ pub trait Machine {
 
     /// `left + right`.
     fn add(&mut self, left: &Self::Word, right: &Self::Word) -> Result<Self::Word, Self::Error>;
+
+    /// `factor·word + addend`. This doubles and adds, so a machine that can multiply overrides it.
+    fn add_multiple(
+        &mut self,
+        factor: Self::Field,
+        word: &Self::Word,
+        addend: &Self::Word,
+    ) -> Result<Self::Word, Self::Error> {
+        let (factor, mut power, mut sum) = (factor.to_limbs(), word.clone(), addend.clone());
+        for bit in 0..limbs::bits(&factor) {
+            if limbs::bit(&factor, bit) {
+                sum = self.add(&sum, &power)?;
+            }
+            power = self.add(&power, &power)?;
+        }
+        Ok(sum)
+    }
 
     /// Permutes `state`: the instance's width, then its key words, which stay.
     fn permute(&mut self, state: &mut [Self::Word]) -> Result<(), Self::Error>;
@@ -86,6 +104,11 @@ impl<F: Field> Machine for Native<'_, F> {
     #[inline]
     fn add(&mut self, left: &F, right: &F) -> Result<F, Error> {
         Ok(*left + *right)
+    }
+
+    #[inline]
+    fn add_multiple(&mut self, factor: F, word: &F, addend: &F) -> Result<F, Error> {
+        Ok(factor * *word + *addend)
     }
 
     #[inline]

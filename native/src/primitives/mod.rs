@@ -14,6 +14,7 @@
 
 mod anemoi;
 mod arion;
+mod ciphers;
 mod gmimc;
 mod griffin;
 pub(crate) mod linear;
@@ -30,6 +31,7 @@ mod tip5;
 
 pub use self::anemoi::Anemoi;
 pub use self::arion::Arion;
+pub use self::ciphers::{Hades, Rescue};
 pub use self::gmimc::Gmimc;
 pub use self::griffin::Griffin;
 pub use self::mimc::{Mimc, MimcFeistel};

@@ -9,7 +9,7 @@ use core::slice::from_ref;
 
 use super::swapped::compress_swapped;
 use super::{Opening, TreeShape};
-use crate::modes::constrain::{add_multiple, element};
+use crate::modes::constrain::element;
 use crate::modes::{Constrain, Digest, compress};
 use crate::permutation::State;
 use crate::{Error, Field, Instance};
@@ -72,7 +72,7 @@ pub fn merkle_root<M: Constrain>(
     let radix = M::Field::from(shape.arity() as u32);
     let top = digits.pop().expect("a tree has a level");
     let index =
-        digits.iter().rev().try_fold(top, |high, low| add_multiple(machine, radix, &high, low))?;
+        digits.iter().rev().try_fold(top, |high, low| machine.add_multiple(radix, &high, low))?;
     machine.assert_equal(
         from_ref(&index),
         &header[..1],

@@ -95,6 +95,16 @@ impl<M: Constrain> Machine for Deferred<'_, M> {
         self.machine.add(&left, &right).map(Lazy::Ready)
     }
 
+    fn add_multiple(
+        &mut self,
+        factor: M::Field,
+        word: &Self::Word,
+        addend: &Self::Word,
+    ) -> Result<Self::Word, M::Error> {
+        let (word, addend) = (self.force(word)?, self.force(addend)?);
+        self.machine.add_multiple(factor, &word, &addend).map(Lazy::Ready)
+    }
+
     fn permute(&mut self, state: &mut [Self::Word]) -> Result<(), M::Error> {
         let permuted = match self.fused(state, None)? {
             Some(permuted) => permuted,

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::{Pattern, SafeState};
 use crate::error::require;
-use crate::modes::constrain::add_multiple;
 use crate::modes::{Constrain, Machine};
 use crate::{Error, Field};
 
@@ -42,7 +41,7 @@ pub fn decrypt<M: Constrain>(
     sponge.absorb(machine, key)?;
     let mut words = sponge.challenge(machine, nonce)?;
     for (mask, word) in words.iter_mut().zip(masked) {
-        *mask = add_multiple(machine, -M::Field::ONE, mask, word)?;
+        *mask = machine.add_multiple(-M::Field::ONE, mask, word)?;
     }
     let expected = sponge.challenge(machine, &words)?;
     machine.assert_equal(&expected, tag, "the tag does not fit the key, nonce and ciphertext")?;

@@ -8,7 +8,6 @@ use arrayvec::ArrayVec;
 use super::state::Alphabet;
 use super::{INFALLIBLE, Sponge, SpongeState};
 use crate::field::limbs;
-use crate::modes::constrain::add_multiple;
 use crate::modes::duplex::Slot;
 use crate::modes::{Constrain, Digest, Native};
 use crate::{Error, Field, Instance};
@@ -143,7 +142,7 @@ pub fn sponge_hash_bytes<M: Constrain>(
         let (top, rest) = bytes.split_last().expect("no chunk is empty");
         rest.iter()
             .rev()
-            .try_fold(top.clone(), |word, byte| add_multiple(machine, 256.into(), &word, byte))
+            .try_fold(top.clone(), |word, byte| machine.add_multiple(256.into(), &word, byte))
     };
     let words: Vec<_> =
         bytes.chunks(word_bytes::<M::Field>()).map(pack).collect::<Result<_, _>>()?;

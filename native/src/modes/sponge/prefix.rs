@@ -6,7 +6,6 @@ use core::slice::from_ref;
 
 use super::SpongeState;
 use crate::error::require;
-use crate::modes::constrain::add_multiple;
 use crate::modes::duplex::Slot;
 use crate::modes::{Constrain, Digest};
 use crate::{Error, Field};
@@ -44,7 +43,7 @@ pub fn sponge_hash_prefix<M: Constrain>(
         // The first block is also the last one of the empty message.
         let reached = &at_least[if start == 0 { 0 } else { start + 1 }];
         let is_last = match at_least.get(end + 1) {
-            Some(passed) => add_multiple(machine, -M::Field::ONE, passed, reached)?,
+            Some(passed) => machine.add_multiple(-M::Field::ONE, passed, reached)?,
             None => reached.clone(),
         };
         lanes.capacity().add(machine, Slot::Word(is_last.clone()))?;

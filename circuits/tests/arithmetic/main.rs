@@ -1,0 +1,1 @@
+//! The Dusk Plonk and Groth16 backends.
