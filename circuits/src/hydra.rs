@@ -5,7 +5,7 @@ use std::hint::black_box;
 use hashloom_native::hydra::{Hydra, Key};
 use hashloom_native::instances::{self, Provenance};
 use hashloom_native::internal::hydra::Stage;
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, P127, Pallas};
+use hashloom_native::{Bls12_381, Bn254, Goldilocks, P127, Pallas};
 
 use crate::Error;
 use crate::backend::{Backend, HarnessField, Settings};

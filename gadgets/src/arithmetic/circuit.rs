@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hashloom_native::internal::{Constrain, Fold, Machine};
-use hashloom_native::{Field, Instance, Word};
+use hashloom_native::{Field, Instance};
 
 use super::plan::{Plan, Step};
 use super::{Error, Expression, System};

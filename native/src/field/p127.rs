@@ -85,6 +85,7 @@ impl<P: Prime128> Add for Fp128<P> {
 
     /// As a − (p − b), since a + b may pass 128 bits.
     #[inline(always)]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "it subtracts the negative")]
     fn add(self, right: Self) -> Self {
         Self::difference(self.0, P::MODULUS - right.0)
     }

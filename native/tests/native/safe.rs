@@ -113,7 +113,7 @@ fn random_patterns_and_encryption_agree_with_dusk_safe() {
 #[test]
 fn over_goldilocks_the_tag_is_four_words() {
     let (instance, message) = (&POSEIDON_GOLDILOCKS_T12, [1, 2, 3, 4, 5].map(Goldilocks::from));
-    let hash = Sha3_256::digest(0x80000005_00000003_0000000000004142_u128.to_be_bytes());
+    let hash = Sha3_256::digest(0x8000_0005_0000_0003_0000_0000_0000_4142_u128.to_be_bytes());
     let tag = hash.as_chunks().0[..4].iter().map(|&word| u32::from_be_bytes(word).into());
     let mut state: Vec<_> = tag.chain(message).chain([Goldilocks::ZERO; 3]).collect();
     instance.permute(&mut state).unwrap();
