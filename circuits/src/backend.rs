@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Instance, P127, Pallas, Vesta};
 
 use crate::Error;
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::harness::{Attempt, Counts, Measurement, Runs, Scope, Size};
 use crate::statement::Statement;
 
 /// Where a hash can run.
@@ -102,6 +102,18 @@ impl Backend {
         }
     }
 
+    /// Proves and verifies a chain of the proof system's own Poseidon.
+    pub fn baseline(self, settings: &Settings, size: Option<Size>) -> Result<Measurement, Error> {
+        self.check_built()?;
+        match (self, settings, size) {
+            #[cfg(feature = "halo2")]
+            (Self::Halo2, ..) => crate::halo2::baseline(size, settings.runs),
+            #[cfg(feature = "plonky2")]
+            (Self::Plonky2, ..) => crate::plonky2::Plonky2::baseline(settings, size),
+            _ => Err(Error::BadInput(format!("{} has no baseline", self.name()))),
+        }
+    }
+
     /// Its layouts, without those whose 16-bit table makes every circuit large.
     pub fn usual_layouts(self) -> impl Iterator<Item = &'static str> {
         self.layouts().iter().copied().filter(|name| !name.ends_with("-16"))
@@ -180,12 +192,26 @@ pub struct Settings {
     pub srs: Option<PathBuf>,
     /// Whether benchmarks hide the witness where that is a choice.
     pub zero_knowledge: bool,
+    /// How often benchmarks prove.
+    pub runs: Runs,
+}
+
+impl Settings {
+    /// The defaults, in the layout of this name.
+    pub fn in_layout(name: &str) -> Self {
+        Self { layout: Some(name.into()), ..Self::default() }
+    }
 }
 
 /// A backend in one layout. The provers are compiled once, behind this trait.
 pub trait ProofSystem<F: Field> {
     /// Proves and verifies a chain of calls. Without a size, it fills 2¹⁰ rows or its tables'.
     fn bench(&self, instance: &Instance<F>, size: Option<Size>) -> Result<Measurement, Error>;
+
+    /// What one permutation costs, without proving it. Only Halo2 lays its witnesses out so.
+    fn count(&self, _: &Instance<F>) -> Result<Counts, Error> {
+        Err(Error::BadInput("this backend gives its counts with a benchmark".into()))
+    }
 
     /// Tries forged witnesses. It fails if the honest one is refused, or a real proof of a forged
     /// one verifies.

@@ -1,10 +1,11 @@
 //! The one list of all that the commands can name.
 
-use std::sync::LazyLock;
+use std::any::Any;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use hashloom_native::groestl::Size;
 use hashloom_native::instances::{self, AnyInstance, Mode, Provenance, Security};
-use hashloom_native::with_instance;
+use hashloom_native::{Field, Instance, with_instance};
 use wildmatch::WildMatch;
 
 use crate::backend::Backend;
@@ -86,7 +87,57 @@ impl Entry {
     }
 }
 
+static REGISTERED: RwLock<Vec<&'static Entry>> = RwLock::new(Vec::new());
+
+/// Adds an instance of your own to those that [`run`](crate::run) can name, for the rest of the
+/// process. The commands list it as for comparison only.
+///
+/// Its name must be new, and have 1 to 64 lower-case ASCII letters, digits, `-`, `_` and `.`, and
+/// not start with `-`. Its field must be one that has a proof system.
+///
+/// ```
+/// use hashloom_native::{Bn254, Instance, primitives::Poseidon};
+///
+/// hashloom_circuits::register(Instance::new("my-poseidon", Poseidon::<Bn254>::new(6, 8, 60)?)?)?;
+/// hashloom_circuits::run(["bench", "my-poseidon", "--backend", "native"]);
+/// # Ok::<(), hashloom_circuits::Error>(())
+/// ```
+pub fn register<F: Field>(instance: Instance<F>) -> Result<(), Error> {
+    let name = instance.name();
+    let is_allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
+    if !(1..=64).contains(&name.len()) || name.starts_with('-') || !name.bytes().all(is_allowed) {
+        return Err(Error::BadInput(format!(
+            "{name:?} is no name for an instance: use 1 to 64 of a-z, 0-9, '_', '.' and, after \
+             the first, '-'"
+        )));
+    }
+    let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
+    if built_in().chain(registered.iter().copied()).any(|entry| entry.name == name) {
+        return Err(Error::BadInput(format!("there is an instance named {name} already")));
+    }
+    let instance: &'static Instance<F> = Box::leak(Box::new(instance));
+    let any: &'static dyn Any = instance;
+    let erased = (any.downcast_ref().map(AnyInstance::Bn254))
+        .or(any.downcast_ref().map(AnyInstance::Bls12_381))
+        .or(any.downcast_ref().map(AnyInstance::Pallas))
+        .or(any.downcast_ref().map(AnyInstance::Vesta))
+        .or(any.downcast_ref().map(AnyInstance::Goldilocks))
+        .ok_or_else(|| Error::BadInput(format!("no proof system has the field {}", F::NAME)))?;
+    registered.push(Box::leak(Box::new(Entry {
+        name: instance.name(),
+        origin: "registered by this program",
+        provenance: Provenance::Unchecked,
+        security: Security::ComparisonOnly,
+        kind: Kind::Permutation(erased),
+    })));
+    Ok(())
+}
+
 fn all() -> impl Iterator<Item = &'static Entry> {
+    built_in().chain(REGISTERED.read().unwrap_or_else(PoisonError::into_inner).clone())
+}
+
+fn built_in() -> impl Iterator<Item = &'static Entry> {
     static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let permutations = instances::all().map(
             |&instances::Entry { name, instance, origin, provenance, security }| Entry {

@@ -51,6 +51,23 @@ pub struct Measurement {
     pub verified: bool,
 }
 
+/// What one permutation adds to a circuit, as a chip with a table of witnesses has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    /// Its rows.
+    pub rows: usize,
+    /// Its cells, without the copies of its inputs.
+    pub witnesses: usize,
+    /// Its constraints.
+    pub constraints: usize,
+    /// Its lookups.
+    pub lookups: usize,
+    /// The highest degree, selector included.
+    pub degree: usize,
+    /// The least k for one call.
+    pub k: u32,
+}
+
 /// The times of a few proofs, each of which was verified.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timing {
@@ -59,9 +76,19 @@ pub(crate) struct Timing {
     pub(crate) verified: bool,
 }
 
-/// Proves and verifies five times, or fewer once that has taken ten seconds. Returns the medians
-/// and the last proof.
+/// How often a benchmark proves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Runs {
+    /// Five times, or fewer once that has taken ten seconds.
+    #[default]
+    Several,
+    /// Once.
+    One,
+}
+
+/// Proves and verifies. Returns the medians and the last proof.
 pub(crate) fn time_proofs<Proof, Error>(
+    runs: Runs,
     mut prove: impl FnMut() -> Result<Proof, Error>,
     mut verify: impl FnMut(&Proof) -> bool,
 ) -> Result<(Timing, Proof), Error> {
@@ -74,7 +101,7 @@ pub(crate) fn time_proofs<Proof, Error>(
         proving.push(prove_ms);
         verifying.push(verify_ms);
         verified &= accepted;
-        if proving.len() == 5 || start.elapsed() > Duration::from_secs(10) {
+        if runs == Runs::One || proving.len() == 5 || start.elapsed() > Duration::from_secs(10) {
             let timing =
                 Timing { prove_ms: median(proving), verify_ms: median(verifying), verified };
             return Ok((timing, proof));

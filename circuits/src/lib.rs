@@ -1,7 +1,8 @@
 //! The `hashloom` command: it computes, proves, verifies, benchmarks and audits the hashes of
 //! [`hashloom_native`], through the gadgets of [`hashloom_gadgets`].
 //!
-//! The command line is this crate's interface. Run `hashloom --help`.
+//! The command line is this crate's main interface: run `hashloom --help`. To give a hash of your
+//! own the same commands, [`register`] it and then call [`run`].
 #![cfg_attr(not(all(feature = "halo2", feature = "plonky2")), allow(dead_code))]
 
 // These serve the binary and the tests, and may change in any release.
@@ -10,8 +11,6 @@
 pub mod arithmetic;
 #[doc(hidden)]
 pub mod backend;
-#[doc(hidden)]
-pub mod cli;
 #[cfg(feature = "dusk")]
 #[doc(hidden)]
 pub mod dusk;
@@ -36,16 +35,20 @@ pub mod statement;
 
 mod cache;
 mod catalogue;
+mod cli;
 mod error;
 mod files;
 mod hydra;
 mod leaves;
+mod machine;
 mod memory;
 mod modes;
 mod native;
 mod proof_file;
+mod reproduce;
 mod sample;
 mod subject;
 
-#[doc(hidden)]
+pub use catalogue::register;
+pub use cli::run;
 pub use error::Error;

@@ -19,11 +19,33 @@ pub(crate) struct NativeTiming {
     pub(crate) ns_per_call_batch: f64,
 }
 
+/// Times permutations, or compressions if the instance is made for one mode.
 pub(crate) fn bench<F: Field>(instance: &Instance<F>) -> Result<NativeTiming, Error> {
+    if let Some(elc) = instance.elc() {
+        return bench_compression(instance, elc.arity());
+    }
     let mut states = sample::elements::<F>(&mut sample::seeded(), BATCH * instance.width());
     let mut state = states[..instance.width()].to_vec();
     let one = || Ok(instance.permute(black_box(&mut state))?);
     time("permute", one, || Ok(instance.permute_batch(black_box(&mut states))?))
+}
+
+fn bench_compression<F: Field>(
+    instance: &Instance<F>,
+    arity: usize,
+) -> Result<NativeTiming, Error> {
+    let words = instance.compression(arity)?.node_words();
+    let children = sample::elements::<F>(&mut sample::seeded(), BATCH * arity * words);
+    let (mut nodes, mut parents) =
+        (children[..arity * words].to_vec(), vec![F::ZERO; BATCH * words]);
+    let one = || {
+        let parent = instance.compress_n(arity, black_box(&nodes))?;
+        nodes[..words].copy_from_slice(&parent);
+        Ok(())
+    };
+    time("compress", one, || {
+        Ok(instance.compress_batch(arity, &children, black_box(&mut parents))?)
+    })
 }
 
 /// Times `one` call, and a `batch` of [`BATCH`].

@@ -6,10 +6,15 @@ use hashloom_native::{Error, Field, Instance, TreeShape};
 /// The domain in which the command line runs the sponge.
 pub(crate) const DOMAIN: &[u8] = b"";
 
+/// Two, unless the instance is made for one other arity.
+pub(crate) fn usual_arity<F: Field>(instance: &Instance<F>) -> usize {
+    instance.elc().map_or(2, |elc| elc.arity())
+}
+
 /// A function from the prover's words to public ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
-    /// Each call compresses the last result with one fixed sibling. The end of the chain is public.
+    /// Each call compresses the last result with the same siblings. The end of the chain is public.
     Compressions(usize),
     /// Each call permutes the last result. The end of the chain is public.
     Permutations(usize),
@@ -30,12 +35,25 @@ pub enum Statement {
 }
 
 impl Statement {
-    /// A chain of two-to-one calls, or of permutations if the instance is too narrow for those.
+    /// A chain of compressions, or of permutations if the instance is too narrow for those.
     pub fn chain<F: Field>(instance: &Instance<F>, count: usize) -> Self {
-        match instance.compression(2) {
+        match instance.compression(usual_arity(instance)) {
             Ok(_) => Self::Compressions(count),
             Err(_) => Self::Permutations(count),
         }
+    }
+
+    /// A chain of permutations, or of compressions if the instance is made for one mode.
+    pub(crate) fn chain_of_calls<F: Field>(instance: &Instance<F>, count: usize) -> Self {
+        match instance.elc() {
+            Some(_) => Self::Compressions(count),
+            None => Self::Permutations(count),
+        }
+    }
+
+    /// What a chain repeats.
+    pub(crate) fn operation(&self) -> &'static str {
+        if matches!(self, Self::Compressions(_)) { "compress" } else { "permute" }
     }
 
     /// Whether a proof must hide what the prover brings.
@@ -46,7 +64,10 @@ impl Statement {
     /// The number of words that the prover brings.
     pub fn inputs<F: Field>(&self, instance: &Instance<F>) -> Result<usize, Error> {
         Ok(match *self {
-            Self::Compressions(_) => 2 * instance.compression(2)?.node_words(),
+            Self::Compressions(_) => {
+                let arity = usual_arity(instance);
+                arity * instance.compression(arity)?.node_words()
+            }
             Self::Permutations(_) | Self::Permutation => instance.width(),
             Self::KeyedPermutation => instance.width() + instance.key_words(),
             Self::PublishedHash(length) | Self::SpongeHash(length) => length,
@@ -73,9 +94,10 @@ impl Statement {
         let mut words = inputs.to_vec();
         match *self {
             Self::Compressions(count) => {
-                let node_words = words.len() / 2;
+                let arity = usual_arity(machine.instance());
+                let node_words = words.len() / arity;
                 for _ in 0..count {
-                    let parent = modes::compress(machine, 2, &words)?;
+                    let parent = modes::compress(machine, arity, &words)?;
                     words[..node_words].clone_from_slice(&parent);
                 }
                 words.truncate(node_words);

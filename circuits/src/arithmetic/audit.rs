@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 
 use super::{FieldOf, Job, Snark, Task, failed};
 use crate::harness::{Attempt, Scope};
-use crate::statement::Statement;
+use crate::statement::{Statement, usual_arity};
 use crate::{Error, sample};
 
 /// How many cells, and how many forgeries of each other kind, a sample takes from one circuit.
@@ -41,7 +41,7 @@ pub(super) fn run<P: Snark>(
     };
     audit.run::<P>("permutation", &job(Task::Statement(Statement::KeyedPermutation), &[])?, &[])?;
 
-    let arity = instance.elc().map_or(2, |elc| elc.arity());
+    let arity = usual_arity(instance);
     let Ok(words) = instance.compression(arity).map(|it| it.node_words()) else {
         return Ok(audit.attempts);
     };

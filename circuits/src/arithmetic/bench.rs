@@ -3,21 +3,17 @@
 use hashloom_native::Instance;
 
 use super::{FieldOf, Job, Snark, Task};
-use crate::harness::{Measurement, Size, time_proofs};
+use crate::harness::{Measurement, Runs, Size, time_proofs};
 use crate::statement::Statement;
 use crate::{Error, sample};
 
-/// The chain is of permutations, or of compressions if the instance is made for one mode.
 pub(super) fn measure<P: Snark>(
     instance: &Instance<FieldOf<P>>,
     size: Option<Size>,
+    runs: Runs,
 ) -> Result<Measurement, Error> {
-    let arity = instance.elc().map(|elc| elc.arity());
     let chain = |count| -> Result<_, Error> {
-        let task = match arity {
-            Some(arity) => Task::Compressions { arity, count },
-            None => Task::Statement(Statement::Permutations(count)),
-        };
+        let task = Task::Statement(Statement::chain_of_calls(instance, count));
         let inputs = sample::elements(&mut sample::seeded(), task.inputs(instance)?);
         Ok(Job::new(instance, task, inputs))
     };
@@ -33,9 +29,9 @@ pub(super) fn measure<P: Snark>(
     let (job, rows) = (chain(count)?, rows_of(count)?);
     let (public, (keys, setup_ms)) = (job.evaluate()?, P::setup(&job)?);
     let (timing, proof) =
-        time_proofs(|| P::prove(&keys, &job), |proof| P::verify(&keys, proof, &public))?;
+        time_proofs(runs, || P::prove(&keys, &job), |proof| P::verify(&keys, proof, &public))?;
     Ok(Measurement {
-        operation: if arity.is_some() { "compress" } else { "permute" },
+        operation: Statement::chain_of_calls(instance, count).operation(),
         layout: P::BACKEND.layout(None)?,
         count,
         rows,

@@ -13,13 +13,6 @@ use crate::statement::Statement;
 pub enum Task {
     /// One that the other backends have too.
     Statement(Statement),
-    /// Each call compresses the last result with the same siblings.
-    Compressions {
-        /// The nodes of a call.
-        arity: usize,
-        /// The number of calls.
-        count: usize,
-    },
     /// One level of a full opening with this arity: a node, the selectors and the children.
     Level(usize),
 }
@@ -30,7 +23,6 @@ impl Task {
         let words = |arity| instance.compression(arity).map(|it| it.node_words());
         Ok(match *self {
             Self::Statement(ref statement) => statement.inputs(instance)?,
-            Self::Compressions { arity, .. } => arity * words(arity)?,
             Self::Level(arity) => (arity + 1) * words(arity)? + arity - 1,
         })
     }
@@ -43,14 +35,6 @@ impl Task {
     ) -> Result<Vec<M::Word>, M::Error> {
         match *self {
             Self::Statement(ref statement) => statement.run(machine, inputs),
-            Self::Compressions { arity, count } => {
-                let (mut nodes, words) = (inputs.to_vec(), inputs.len() / arity);
-                for _ in 0..count {
-                    let parent = modes::compress(machine, arity, &nodes)?;
-                    nodes[..words].clone_from_slice(&parent);
-                }
-                Ok(nodes[..words].to_vec())
-            }
             Self::Level(arity) => {
                 let (node, rest) =
                     inputs.split_at(machine.instance().compression(arity)?.node_words());

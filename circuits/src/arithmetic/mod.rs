@@ -15,7 +15,7 @@ pub use self::job::{Job, Task};
 pub use self::table::{Row, Table};
 use crate::Error;
 use crate::backend::{Backend, ProofSystem, Settings};
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::harness::{Attempt, Measurement, Runs, Scope, Size};
 use crate::statement::Statement;
 
 /// The native field of a [`Snark`].
@@ -67,11 +67,11 @@ pub trait Snark: 'static {
 
 /// A [`Snark`] as a [`ProofSystem`].
 #[derive(Debug)]
-pub struct Harness<P>(PhantomData<P>);
+pub struct Harness<P>(Runs, PhantomData<P>);
 
 impl<P> Harness<P> {
-    pub(crate) fn new(_layout: &'static str, _: &Settings) -> Option<Self> {
-        Some(Self(PhantomData))
+    pub(crate) fn new(_layout: &'static str, settings: &Settings) -> Option<Self> {
+        Some(Self(settings.runs, PhantomData))
     }
 }
 
@@ -81,7 +81,7 @@ impl<P: Snark> ProofSystem<FieldOf<P>> for Harness<P> {
         instance: &Instance<FieldOf<P>>,
         size: Option<Size>,
     ) -> Result<Measurement, Error> {
-        bench::measure::<P>(instance, size)
+        bench::measure::<P>(instance, size, self.0)
     }
 
     fn audit(&self, instance: &Instance<FieldOf<P>>, scope: Scope) -> Result<Vec<Attempt>, Error> {

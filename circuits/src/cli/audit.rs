@@ -141,7 +141,7 @@ impl Task {
     }
 
     fn run(&self) -> Result<Vec<Attempt>, Error> {
-        let settings = Settings { layout: Some(self.layout.into()), ..Settings::default() };
+        let settings = Settings::in_layout(self.layout);
         self.entry.subject().audit(self.backend, &settings, self.scope)
     }
 }

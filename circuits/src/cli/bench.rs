@@ -10,6 +10,7 @@ use super::selection;
 use crate::backend::{Backend, Settings};
 use crate::catalogue::{Entry, Kind};
 use crate::harness::{Measurement, Size};
+use crate::machine::Machine;
 use crate::subject::Subject;
 use crate::{Error, modes};
 
@@ -145,7 +146,11 @@ impl Bench {
 
         // What was measured before an error is still worth having.
         if !rows.is_empty() {
-            self.format.print(&rows, &[NATIVE_HEADINGS, CIRCUIT_HEADINGS], machine())?;
+            self.format.print(
+                &rows,
+                &[NATIVE_HEADINGS, CIRCUIT_HEADINGS],
+                json!(Machine::this()),
+            )?;
         }
         outcome?;
         match rows.iter().find(|row| row.get("verified") == Some(&Value::Bool(false))) {
@@ -158,6 +163,10 @@ impl Bench {
 
     fn size(&self) -> Option<Size> {
         self.count.map(|count| Size::Count(count.get())).or(self.fill.map(Size::Fill))
+    }
+
+    fn settings(&self, layout: Option<String>) -> Settings {
+        Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk, ..Settings::default() }
     }
 
     fn measure(&self, entry: &Entry, backend: Backend) -> Result<Row, Error> {
@@ -184,8 +193,7 @@ impl Bench {
         let layout = self.layout.clone().filter(|layout| {
             backend.layout(Some(layout)).is_ok_and(|layout| entry.subject().has_layout(layout))
         });
-        let settings = Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk };
-        let measurement = subject.bench(backend, &settings, self.size());
+        let measurement = subject.bench(backend, &self.settings(layout), self.size());
         let mut row =
             circuit_row(entry.name, backend, measurement.map_err(|error| error.about(entry.name))?);
         if backend == Backend::Halo2Kzg {
@@ -198,16 +206,7 @@ impl Bench {
 
     fn measure_baseline(&self, backend: Backend) -> Result<Row, Error> {
         let name = format!("baseline-{}", backend.name());
-        let measurement: Result<_, Error> = match backend {
-            #[cfg(feature = "halo2")]
-            Backend::Halo2 => crate::halo2::baseline(self.size()),
-            #[cfg(feature = "plonky2")]
-            Backend::Plonky2 => crate::plonky2::baseline(
-                crate::plonky2::size_or_default(self.size(), self.zk),
-                self.zk,
-            ),
-            _ => Err(Error::BadInput("this backend has no baseline".into())),
-        };
+        let measurement = backend.baseline(&self.settings(None), self.size());
         Ok(circuit_row(&name, backend, measurement.map_err(|error| error.about(&name))?))
     }
 }
@@ -217,23 +216,4 @@ fn circuit_row(instance: &str, backend: Backend, measurement: Measurement) -> Ro
     let mut row = row(json!({ "instance": instance, "backend": backend.name() }), measurement);
     row.insert("prove_ms_per_hash".into(), per_hash.into());
     row
-}
-
-/// What the figures depend on.
-fn machine() -> Value {
-    let report = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = report.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    json!({
-        "processor": model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()),
-        "threads": rayon::current_num_threads(),
-        "versions": {
-            "hashloom": env!("CARGO_PKG_VERSION"),
-            "rustc": env!("HASHLOOM_RUSTC"),
-            "halo2_proofs": env!("HASHLOOM_VERSION_OF_halo2_proofs"),
-            "halo2-axiom": env!("HASHLOOM_VERSION_OF_halo2-axiom"),
-            "plonky2": env!("HASHLOOM_VERSION_OF_plonky2"),
-            "dusk-plonk": env!("HASHLOOM_VERSION_OF_dusk-plonk"),
-            "ark-groth16": env!("HASHLOOM_VERSION_OF_ark-groth16"),
-        },
-    })
 }

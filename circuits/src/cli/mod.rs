@@ -11,9 +11,11 @@ mod list;
 mod merkle;
 mod output;
 mod prove;
+mod reproduce;
 mod selection;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -48,11 +50,29 @@ enum Command {
     Bench(bench::Bench),
     /// Check that the gadgets reject forged witnesses
     Audit(audit::Audit),
+    /// Measure the tables of the source documents, and write a report
+    Reproduce(reproduce::Reproduce),
 }
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let outcome: Result<(), Error> = match Command::parse() {
+/// Runs the `hashloom` command with these arguments, which do not include the program's name.
+///
+/// It prints what the command prints, and returns its exit code.
+///
+/// ```
+/// let code = hashloom_circuits::run(["hash", "poseidon-bn254-t3", "1", "2"]);
+/// assert_eq!(code, std::process::ExitCode::SUCCESS);
+/// ```
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
+    let arguments = ["hashloom".into()].into_iter().chain(arguments.into_iter().map(Into::into));
+    let command = match Command::try_parse_from::<_, OsString>(arguments) {
+        Ok(command) => command,
+        // This is also how help and the version are printed.
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let outcome: Result<(), Error> = match command {
         Command::List(command) => command.run(),
         Command::Permute(command) => command.run(),
         Command::Compress(command) => command.run(),
@@ -63,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Keystream(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Audit(command) => command.run(),
+        Command::Reproduce(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -182,6 +182,11 @@ impl Progress {
         self.0.set_message(label);
         work()
     }
+
+    /// Takes the bar off the terminal while `print` runs.
+    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
 }
 
 impl Drop for Progress {

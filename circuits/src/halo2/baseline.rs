@@ -11,13 +11,13 @@ use halo2_proofs::plonk::{self, Advice, Circuit, Column, ConstraintSystem, Insta
 use hashloom_gadgets::halo2::{ChipField, Usage};
 
 use super::plonkish::bench::{Chain, measure};
-use crate::harness::{Measurement, Size};
+use crate::harness::{Measurement, Runs, Size};
 use crate::{Error, sample};
 
 /// Proves and verifies a chain of two-to-one calls of `Pow5Chip`.
-pub fn baseline(size: Option<Size>) -> Result<Measurement, Error> {
+pub(crate) fn baseline(size: Option<Size>, runs: Runs) -> Result<Measurement, Error> {
     let inputs = sample::elements(&mut sample::seeded(), 2);
-    measure(&Inputs(from_fn(|i| Fp::from_native(inputs[i]))), "compress", "pow5", size, None)
+    measure(&Inputs(from_fn(|i| Fp::from_native(inputs[i]))), "compress", "pow5", size, runs, None)
 }
 
 struct Inputs([Fp; 2]);

@@ -5,6 +5,6 @@ mod baseline;
 mod plonkish;
 mod shim;
 
-pub use self::baseline::baseline;
+pub(crate) use self::baseline::baseline;
 pub use self::plonkish::{Cost, Halo2, Shape};
 pub use self::shim::Scalar;

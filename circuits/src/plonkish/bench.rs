@@ -10,7 +10,7 @@ use super::proof::{Shape, check_size};
 use super::shim::chips::{Error as ChipError, Usage};
 use super::shim::plonk::Circuit;
 use super::shim::{Parameters, Scalar};
-use crate::harness::{Measurement, Size, time_proofs, timed};
+use crate::harness::{Counts, Measurement, Runs, Size, time_proofs, timed};
 use crate::statement::Statement;
 use crate::{Error, sample};
 
@@ -66,10 +66,32 @@ impl<F: Scalar> Halo2<F> {
         instance: &Instance<F::Native>,
         size: Option<Size>,
     ) -> Result<Measurement, Error> {
-        let operation = if instance.compression(2).is_ok() { "compress" } else { "permute" };
+        let operation = Statement::chain(instance, 1).operation();
         let chain = Calls::<F>::new(instance)?;
         self.chip(instance)
-            .scope(|| measure(&chain, operation, self.name, size, self.srs.as_deref()))
+            .scope(|| measure(&chain, operation, self.name, size, self.runs, self.srs.as_deref()))
+    }
+
+    pub(super) fn count_permutation(
+        &self,
+        instance: &Instance<F::Native>,
+    ) -> Result<Counts, Error> {
+        let lay_out = |count| -> Result<_, Error> {
+            let run = Run::blind(instance.width());
+            let job = Job::<F>::private(Statement::Permutations(count), vec![run]);
+            Ok((Usage::of(&job)?, job.take_seen().remove(0)))
+        };
+        self.chip(instance).scope(|| {
+            let ((first, one), (second, two)) = (lay_out(1)?, lay_out(2)?);
+            Ok(Counts {
+                rows: second.advice_rows - first.advice_rows,
+                witnesses: two.cells - one.cells - instance.width() - instance.key_words(),
+                constraints: two.constraints - one.constraints,
+                lookups: two.lookups - one.lookups,
+                degree: Shape::of::<F, Job<F>>().degree,
+                k: first.k(),
+            })
+        })
     }
 
     /// What the benchmark's chain costs, without proving it.
@@ -134,6 +156,7 @@ pub(crate) fn measure<F: Scalar>(
     operation: &'static str,
     layout: &'static str,
     size: Option<Size>,
+    runs: Runs,
     srs: Option<&Path>,
 ) -> Result<Measurement, Error> {
     let cost = Cost::of(chain)?;
@@ -144,6 +167,7 @@ pub(crate) fn measure<F: Scalar>(
     let (key, setup_ms) = timed(|| parameters.proving_key(&circuit));
     let key = key?;
     let (timing, proof) = time_proofs(
+        runs,
         || parameters.prove(&key, &circuit, &public),
         |proof| parameters.verify(key.get_vk(), proof, &public),
     )?;

@@ -88,7 +88,9 @@ impl<F: Scalar> Halo2<F> {
 impl<F: Scalar> GroestlSystem for Halo2<F> {
     fn bench(&self, digest: DigestSize, size: Option<Size>) -> Result<Measurement, Error> {
         let (chain, srs) = (Compressions::new(digest), self.srs.as_deref());
-        scope(Chip(self.layout, None), || measure::<F>(&chain, "compress", self.name, size, srs))
+        scope(Chip(self.layout, None), || {
+            measure::<F>(&chain, "compress", self.name, size, self.runs, srs)
+        })
     }
 
     fn audit(&self, digest: DigestSize, audit: Scope) -> Result<Vec<Attempt>, Error> {

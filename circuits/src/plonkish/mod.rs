@@ -20,7 +20,7 @@ use self::shim::chips::Layout;
 use super::shim;
 use crate::Error;
 use crate::backend::{ProofSystem, Settings};
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::harness::{Attempt, Counts, Measurement, Runs, Scope, Size};
 use crate::statement::Statement;
 
 /// Halo2 over the field `F`, in one layout.
@@ -30,6 +30,7 @@ pub struct Halo2<F> {
     layout: Layout,
     large_table: bool,
     srs: Option<PathBuf>,
+    runs: Runs,
     field: PhantomData<F>,
 }
 
@@ -43,6 +44,7 @@ impl<F: Scalar> Halo2<F> {
             layout,
             large_table: width.is_some(),
             srs: settings.srs.clone(),
+            runs: settings.runs,
             field: PhantomData,
         })
     }
@@ -69,6 +71,10 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
         size: Option<Size>,
     ) -> Result<Measurement, Error> {
         self.bench_chain(instance, size)
+    }
+
+    fn count(&self, instance: &Instance<F::Native>) -> Result<Counts, Error> {
+        self.count_permutation(instance)
     }
 
     fn audit(&self, instance: &Instance<F::Native>, scope: Scope) -> Result<Vec<Attempt>, Error> {

@@ -1,4 +1,4 @@
-//! Proves a chain of permutations, and reads what it cost from the circuit.
+//! Proves a chain of calls, and reads what it cost from the circuit.
 
 use hashloom_gadgets::plonky2::{CircuitBuilderExt, Layout};
 use hashloom_native::instances::POSEIDON_GOLDILOCKS_T12;
@@ -11,41 +11,14 @@ use plonky2::plonk::circuit_data::CircuitConfig;
 
 use super::{Builder, Circuit, failed, from_native, table};
 use crate::Error;
-use crate::harness::{Measurement, Size, time_proofs, timed};
+use crate::harness::{Measurement, Runs, Size, time_proofs, timed};
+use crate::statement::Statement;
 
 /// The prover needs several gigabytes for 2¹⁸ rows.
 const MAX_K: u32 = 18;
 
 /// A row of the arithmetic gate holds 20 operations, so this many calls end with a full row.
 const PROBE_CALLS: usize = 20;
-
-/// Proves and verifies a chain of permutations of `instance`, whose output is public.
-///
-/// Sizes beyond 2¹⁸ rows are refused. `rows` leaves out the blinding rows of zero knowledge, and
-/// `columns` is the number of wires in the widest gate of a call.
-///
-/// ```
-/// use hashloom_circuits::harness::Size;
-/// use hashloom_circuits::plonky2::{Layout, bench};
-/// use hashloom_native::instances::RPO_GOLDILOCKS_T12;
-///
-/// let cost = bench(&RPO_GOLDILOCKS_T12, Layout::Gate, Size::Count(2), false)?;
-/// assert!(cost.verified && cost.rows_per_hash == 1.0);
-/// # Ok::<(), hashloom_circuits::Error>(())
-/// ```
-pub fn bench(
-    instance: &Instance<Goldilocks>,
-    layout: Layout,
-    size: Size,
-    zero_knowledge: bool,
-) -> Result<Measurement, Error> {
-    Chain { call: Call::Gadget(instance, layout), zero_knowledge }.measure(size)
-}
-
-/// Like [`bench()`], with Plonky2's own Poseidon gate.
-pub fn baseline(size: Size, zero_knowledge: bool) -> Result<Measurement, Error> {
-    Chain { call: Call::Stock, zero_knowledge }.measure(size)
-}
 
 /// What a chain repeats.
 #[derive(Clone, Copy)]
@@ -58,38 +31,51 @@ pub(super) enum Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// The hash's name, the operation, the layout and the words of the state.
-    fn describe(self) -> (&'a str, &'static str, Layout, usize) {
+    /// The hash's name, the operation and the layout.
+    fn describe(self) -> (&'a str, &'static str, Layout) {
         match self {
             Self::Stock => Self::Gadget(&POSEIDON_GOLDILOCKS_T12, Layout::Gate).describe(),
             Self::Gadget(instance, layout) => {
-                (instance.name(), "permute", layout, instance.width())
+                (instance.name(), Statement::chain_of_calls(instance, 1).operation(), layout)
             }
-            Self::Groestl(size) => ("Grøstl", "compress", Layout::Gate, 2 * size.block_bytes()),
+            Self::Groestl(_) => ("Grøstl", "compress", Layout::Gate),
         }
     }
 
-    fn add(self, builder: &mut Builder, state: &mut [Target]) -> Result<(), Error> {
-        match self {
+    /// The words that a call takes. Its result replaces the first of them.
+    fn width(self) -> Result<usize, Error> {
+        Ok(match self {
+            Self::Stock => POSEIDON_GOLDILOCKS_T12.width(),
+            Self::Gadget(instance, _) => Statement::chain_of_calls(instance, 1).inputs(instance)?,
+            Self::Groestl(size) => 2 * size.block_bytes(),
+        })
+    }
+
+    /// Returns the length of the result.
+    fn add(self, builder: &mut Builder, state: &mut [Target]) -> Result<usize, Error> {
+        let result = match self {
             Self::Stock => {
                 let input = PoseidonPermutation::new(state.iter().copied());
-                state.copy_from_slice(builder.permute::<PoseidonHash>(input).as_ref());
+                builder.permute::<PoseidonHash>(input).as_ref().to_vec()
             }
-            Self::Gadget(instance, layout) => {
-                builder.gadget(instance).with_layout(layout).permute(state)?
-            }
+            Self::Gadget(instance, layout) => Statement::chain_of_calls(instance, 1)
+                .run(builder.gadget(instance).with_layout(layout).machine(), state)?,
             Self::Groestl(size) => {
-                let (chaining, block) = state.split_at_mut(size.block_bytes());
-                chaining.copy_from_slice(&builder.groestl().compress(chaining, block)?);
+                let (chaining, block) = state.split_at(size.block_bytes());
+                builder.groestl().compress(chaining, block)?
             }
-        }
-        Ok(())
+        };
+        state[..result.len()].copy_from_slice(&result);
+        Ok(result.len())
     }
 
     fn compute(self, state: &mut [Goldilocks]) -> Result<(), Error> {
         match self {
             Self::Stock => POSEIDON_GOLDILOCKS_T12.permute(state)?,
-            Self::Gadget(instance, _) => instance.permute(state)?,
+            Self::Gadget(instance, _) => {
+                let result = Statement::chain_of_calls(instance, 1).evaluate(instance, state)?;
+                state[..result.len()].copy_from_slice(&result);
+            }
             Self::Groestl(_) => {
                 let mut bytes: Vec<_> = state.iter().map(|&word| u64::from(word) as u8).collect();
                 crate::groestl::compress_in_place(&mut bytes)?;
@@ -100,10 +86,13 @@ impl<'a> Call<'a> {
     }
 }
 
+/// Calls whose last result is public. A measurement's `rows` leaves out the blinding rows of zero
+/// knowledge, and its `columns` is the number of wires in the widest gate of a call.
 #[derive(Clone, Copy)]
 pub(super) struct Chain<'a> {
     pub(super) call: Call<'a>,
     pub(super) zero_knowledge: bool,
+    pub(super) runs: Runs,
 }
 
 impl Chain<'_> {
@@ -115,11 +104,10 @@ impl Chain<'_> {
     /// A builder that holds the rows of `count` calls and no others, and the chain's input.
     fn lay_out(self, count: usize) -> Result<(Builder, Vec<Target>), Error> {
         let mut builder = Builder::new(self.config());
-        let (.., width) = self.call.describe();
-        let inputs = builder.add_virtual_targets(width);
+        let inputs = builder.add_virtual_targets(self.call.width()?);
         let mut state = inputs.clone();
-        (0..count).try_for_each(|_| self.call.add(&mut builder, &mut state))?;
-        builder.register_public_inputs(&state);
+        let result = (0..count).try_fold(0, |_, _| self.call.add(&mut builder, &mut state))?;
+        builder.register_public_inputs(&state[..result]);
         Ok((builder, inputs))
     }
 
@@ -163,18 +151,20 @@ impl Chain<'_> {
             witness.set_target(target, from_native(word)).map_err(failed)?;
         }
         let (timing, proof) = time_proofs(
+            self.runs,
             || circuit.prove(witness.clone()).map_err(failed),
             |proof| circuit.verify(proof.clone()).is_ok(),
         )?;
         (0..count).try_for_each(|_| self.call.compute(&mut state))?;
-        if !state.into_iter().map(from_native).eq(proof.public_inputs.iter().copied()) {
+        let result = state.into_iter().take(circuit.common.num_public_inputs).map(from_native);
+        if !result.eq(proof.public_inputs.iter().copied()) {
             return Err(failed("the proved output differs from the native one"));
         }
 
         let rows = table::rows(&circuit);
         let gates = rows[..own_rows].iter().map(|row| &row.gate.0);
         let constraints: usize = gates.clone().map(|gate| gate.num_constraints()).sum();
-        let (_, operation, layout, _) = self.call.describe();
+        let (_, operation, layout) = self.call.describe();
         Ok(Measurement {
             operation,
             layout: layout.name(),

@@ -12,7 +12,7 @@ use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_data::CircuitConfig;
 
 use super::audit::{Audit, Judge, SAMPLED_HINTS};
-use super::bench::{Call, Chain};
+use super::bench::Call;
 use super::{Builder, Circuit, F, Plonky2, system, table};
 use crate::Error;
 use crate::groestl::{AUDITED_MESSAGE, GroestlSystem, size_of_digest};
@@ -33,9 +33,7 @@ fn circuit(digest: DigestSize, length: usize) -> Result<(Circuit, Vec<Target>), 
 impl GroestlSystem for Plonky2 {
     /// Without a size, a chain fills the 2¹¹ rows that one long compression needs.
     fn bench(&self, digest: DigestSize, size: Option<Size>) -> Result<Measurement, Error> {
-        let zero_knowledge = self.zero_knowledge;
-        let size = size.unwrap_or(Size::Fill(if zero_knowledge { 14 } else { 11 }));
-        Chain { call: Call::Groestl(digest), zero_knowledge }.measure(size)
+        self.measure(Call::Groestl(digest), size, 11)
     }
 
     fn audit(&self, digest: DigestSize, scope: Scope) -> Result<Vec<Attempt>, Error> {

@@ -13,8 +13,7 @@ use plonky2::field::types::Field;
 use plonky2::plonk::config::PoseidonGoldilocksConfig;
 
 pub use self::audit::audit;
-pub use self::bench::{baseline, bench};
-pub(crate) use self::system::{Plonky2, size_or_default};
+pub(crate) use self::system::Plonky2;
 use crate::Error;
 
 type Builder = plonky2::plonk::circuit_builder::CircuitBuilder<F, 2>;

@@ -9,26 +9,49 @@ use plonky2::iop::witness::{PartialWitness, WitnessWrite};
 use plonky2::plonk::circuit_data::CircuitConfig;
 use plonky2::plonk::proof::ProofWithPublicInputs;
 
+use super::bench::{Call, Chain};
 use super::{Builder, Circuit, failed, from_native};
 use crate::Error;
 use crate::backend::{ProofSystem, Settings};
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::harness::{Attempt, Measurement, Runs, Scope, Size};
 use crate::statement::Statement;
 
 /// The most rows in a statement, before blinding.
 const MAX_ROWS: usize = 1 << 17;
+const DEFAULT_K: u32 = 10;
+/// The least k with zero knowledge on.
+const BLINDED_K: u32 = 14;
 
 /// Plonky2 in one layout.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plonky2 {
     layout: Layout,
-    pub(super) zero_knowledge: bool,
+    zero_knowledge: bool,
+    runs: Runs,
 }
 
 impl Plonky2 {
     pub(crate) fn new(name: &str, settings: &Settings) -> Option<Self> {
         let layout = *Layout::ALL.iter().find(|layout| layout.name() == name)?;
-        Some(Self { layout, zero_knowledge: settings.zero_knowledge })
+        Some(Self { layout, zero_knowledge: settings.zero_knowledge, runs: settings.runs })
+    }
+
+    /// Proves and verifies a chain of Plonky2's own Poseidon gate.
+    pub(crate) fn baseline(settings: &Settings, size: Option<Size>) -> Result<Measurement, Error> {
+        let Settings { zero_knowledge, runs, .. } = *settings;
+        Self { layout: Layout::Gate, zero_knowledge, runs }.measure(Call::Stock, size, DEFAULT_K)
+    }
+
+    /// Without a size, the chain fills 2^`k` rows, or as many as blinding needs.
+    pub(super) fn measure(
+        &self,
+        call: Call<'_>,
+        size: Option<Size>,
+        k: u32,
+    ) -> Result<Measurement, Error> {
+        let Self { zero_knowledge, runs, .. } = *self;
+        let size = size.unwrap_or(Size::Fill(if zero_knowledge { BLINDED_K } else { k }));
+        Chain { call, zero_knowledge, runs }.measure(size)
     }
 
     /// The statement's circuit, and the targets that the prover fills.
@@ -55,12 +78,7 @@ impl ProofSystem<Goldilocks> for Plonky2 {
         instance: &Instance<Goldilocks>,
         size: Option<Size>,
     ) -> Result<Measurement, Error> {
-        super::bench(
-            instance,
-            self.layout,
-            size_or_default(size, self.zero_knowledge),
-            self.zero_knowledge,
-        )
+        self.measure(Call::Gadget(instance, self.layout), size, DEFAULT_K)
     }
 
     fn audit(&self, instance: &Instance<Goldilocks>, scope: Scope) -> Result<Vec<Attempt>, Error> {
@@ -126,9 +144,4 @@ pub(super) fn verify(circuit: &Circuit, public: &[Goldilocks], bytes: &[u8]) -> 
     };
     // Plonky2 asserts some facts about a proof's shape.
     catch_unwind(AssertUnwindSafe(check)).unwrap_or(false)
-}
-
-/// Without a size, a chain fills 2¹⁰ rows, or the 2¹⁴ that blinding needs.
-pub(crate) fn size_or_default(size: Option<Size>, zero_knowledge: bool) -> Size {
-    size.unwrap_or(Size::Fill(if zero_knowledge { 14 } else { 10 }))
 }

@@ -20,7 +20,7 @@ fn backends<F: Field>() -> impl Iterator<Item = Backend> {
 }
 
 fn open<F: HarnessField>(backend: Backend, layout: &str) -> Box<dyn ProofSystem<F>> {
-    backend.open(&Settings { layout: Some(layout.into()), ..Settings::default() }).unwrap()
+    backend.open(&Settings::in_layout(layout)).unwrap()
 }
 
 fn accepted(attempts: &[Attempt]) -> BTreeSet<Trick> {
@@ -182,7 +182,7 @@ fn a_filled_circuit_has_no_room_for_one_more_call() {
 
 #[test]
 fn the_baseline_is_measured_like_our_chips() {
-    let baseline = hashloom_circuits::halo2::baseline(Some(Size::Count(1))).unwrap();
+    let baseline = Backend::Halo2.baseline(&Settings::default(), Some(Size::Count(1))).unwrap();
     assert!(baseline.verified);
     assert_eq!(
         (baseline.rows_per_hash, baseline.columns, baseline.degree, baseline.k),

@@ -1,9 +1,21 @@
 //! What the benchmark reports, and what it refuses.
 
 use hashloom_circuits::Error;
-use hashloom_circuits::harness::Size;
-use hashloom_circuits::plonky2::{Layout, baseline, bench};
+use hashloom_circuits::backend::{Backend, Settings};
+use hashloom_circuits::harness::{Measurement, Size};
+use hashloom_circuits::plonky2::Layout;
 use hashloom_native::instances::{GRIFFIN_GOLDILOCKS_T8, MONOLITH_GOLDILOCKS_T12 as MONOLITH};
+use hashloom_native::{Goldilocks, Instance};
+
+fn bench(
+    instance: &Instance<Goldilocks>,
+    layout: Layout,
+    size: Size,
+    zero_knowledge: bool,
+) -> Result<Measurement, Error> {
+    let settings = Settings { zero_knowledge, ..Settings::in_layout(layout.name()) };
+    Backend::Plonky2.open(&settings)?.bench(instance, Some(size))
+}
 
 #[test]
 fn counts_are_those_of_one_more_call() {
@@ -13,7 +25,7 @@ fn counts_are_those_of_one_more_call() {
     assert_eq!((cost.rows, cost.rows_per_hash, cost.k), (3 * 7 + 4, 7.0, 5));
     assert_eq!((cost.columns, cost.constraints, cost.degree, cost.lookups), (134, 890, 8, 0));
 
-    let stock = baseline(Size::Fill(4), false).unwrap();
+    let stock = Backend::Plonky2.baseline(&Settings::default(), Some(Size::Fill(4))).unwrap();
     assert!(stock.verified);
     assert_eq!((stock.count, stock.rows, stock.constraints, stock.degree), (12, 16, 123, 7));
 }

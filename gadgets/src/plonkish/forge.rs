@@ -29,7 +29,9 @@ pub struct Forgery<F> {
 pub struct Cheat<F> {
     /// How many regions the chip has filled.
     pub regions: usize,
-    /// How many constraints those regions have.
+    /// How many cells those regions have.
+    pub cells: usize,
+    /// How many constraints they have.
     pub constraints: usize,
     /// How many lookups they have.
     pub lookups: usize,
@@ -43,6 +45,7 @@ impl<F: Field> Cheat<F> {
     /// Takes note of a region that the chip has filled.
     pub(crate) fn count(&mut self, block: &Block<F>) {
         self.regions += 1;
+        self.cells += block.cells().count();
         self.constraints += block.system.constraints.len();
         self.lookups += block.system.lookups.len();
     }

@@ -54,6 +54,8 @@ pub enum Provenance {
     RoundFunctionOnly,
     /// They agree only with a separate model of the definition.
     ModelOnly,
+    /// There are none.
+    Unchecked,
 }
 
 impl Provenance {
@@ -64,6 +66,7 @@ impl Provenance {
             Self::Deployment => "deployment",
             Self::RoundFunctionOnly => "round function only",
             Self::ModelOnly => "model only",
+            Self::Unchecked => "nothing",
         }
     }
 }

@@ -1,0 +1,16 @@
+//! The tables of the source documents, measured anew.
+//!
+//! A [`Plan`] says how to measure one. Running it gives a [`Table`], which a [`Folder`] saves in
+//! each form that `render` makes.
+
+mod folder;
+mod plan;
+mod plans;
+mod render;
+mod table;
+
+pub(crate) use self::folder::Folder;
+pub(crate) use self::plan::{Plan, Run};
+pub(crate) use self::plans::select;
+pub(crate) use self::render::terminal;
+pub(crate) use self::table::Table;

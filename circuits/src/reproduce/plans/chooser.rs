@@ -1,0 +1,45 @@
+//! Native time against proving time, which no document has for all the hashes.
+
+use clap::ValueEnum;
+
+use super::published;
+use crate::backend::Backend;
+use crate::harness::Size;
+use crate::reproduce::plan::{Plan, Reading, Run};
+use crate::{Error, catalogue};
+
+pub(super) static PLAN: Plan = Plan {
+    name: "chooser",
+    title: "Native time against proving time",
+    source: ["hashloom", "no document has this table"],
+    method: "Native time is the latency of one permutation on one thread. Proving time is that of \
+        a chain of calls that fills 2^12 rows in the default layout, or the rows that its tables \
+        need, divided by the calls. A call is one permutation, or one compression of Grøstl. \
+        Plonky2 has zero knowledge off, and the other backends have it on.",
+    when_quick: "A chain fills 2^10 rows or its tables', and is proved once.",
+    published: published!("chooser"),
+    keys: 2,
+    seconds: [60.0, 330.0],
+    measure,
+    ..Plan::USUAL
+};
+
+fn measure(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    let backend = Backend::from_str(row[0], false).map_err(Error::Failed)?;
+    let entry = catalogue::find(row[1])?;
+    let security = Reading::of(entry.security.label().to_string());
+    let native = Reading::of(entry.subject().time_natively()?.ns_per_call);
+    if let Err(error) = backend.check_built() {
+        return Ok(vec![security, Reading::absent(&error), native, Reading::absent(&error)]);
+    }
+    // Reinforced Concrete's table alone needs more rows.
+    let is_filled = !run.quick && !entry.name.starts_with("reinforced-concrete");
+    let size = is_filled.then_some(Size::Fill(12));
+    let cost = run.prove((entry.name, entry.subject()), backend, None, size)?;
+    Ok(vec![
+        security,
+        Reading::of(cost.count),
+        native,
+        Reading::of(cost.prove_ms / cost.count as f64),
+    ])
+}

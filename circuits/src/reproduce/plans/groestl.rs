@@ -1,0 +1,39 @@
+//! The table of the Grøstl specification.
+
+use std::hint::black_box;
+
+use super::published;
+use crate::native::nanoseconds;
+use crate::reproduce::plan::{Plan, Reading, Run};
+use crate::{Error, catalogue};
+
+pub(super) static PLAN: Plan = Plan {
+    name: "groestl-1",
+    title: "Speed of Grøstl with AES-NI",
+    source: ["Grøstl, a SHA-3 candidate, version 2.0.1, 2011", "Table 1"],
+    method: "The time for each block of a long message, on the fastest kernel that this processor \
+        has. The length of a cycle is timed on a chain of additions and rotations. The document \
+        has an Intel Core i7 M620.",
+    published: published!("groestl-1"),
+    reordered: "The document has one figure for each block size, and here each digest size is timed.",
+    seconds: [1.2; 2],
+    measure,
+    ..Plan::USUAL
+};
+
+fn measure(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    let hash = catalogue::find(row[0])?.subject();
+    let per_byte = hash.time_natively()?.ns_per_call_batch / hash.width() as f64;
+    Ok(vec![Reading::of(per_byte / cycle_nanoseconds()?)])
+}
+
+/// Each step of the chain is two instructions of one cycle, and waits for the step before.
+fn cycle_nanoseconds() -> Result<f64, Error> {
+    const STEPS: u32 = 1 << 14;
+    let chain = || {
+        let [start, addend] = black_box([1u64, 3]);
+        black_box((0..STEPS).fold(start, |word, _| word.wrapping_add(addend).rotate_left(7)));
+        Ok::<_, Error>(())
+    };
+    Ok(nanoseconds(chain)? / f64::from(2 * STEPS))
+}

@@ -1,0 +1,122 @@
+//! The tables of Trevisani's talk.
+
+use hashloom_native::instances::{AnyInstance, Mode};
+use hashloom_native::with_instance;
+
+use super::published;
+use crate::backend::Backend;
+use crate::harness::{Measurement, Size};
+use crate::reproduce::plan::{Plan, Reading, Run, number};
+use crate::subject::Subject;
+use crate::{Error, catalogue};
+
+const TALK: &str =
+    "Trevisani, Flexible Modes for Arithmetization-Oriented Compression Functions, ALPSY 2025";
+
+const BY_MODE: Plan =
+    Plan { when_quick: "Each circuit is proved once.", keys: 3, ranked_within: 2, ..Plan::USUAL };
+
+pub(super) static PLANS: [Plan; 4] = [
+    Plan {
+        name: "modes-native",
+        title: "Native time of the compression modes",
+        source: [TALK, "the slide on plain performance"],
+        method: "One compression, with the modes ranked at each arity. The talk gives no widths or \
+            round numbers, and ours are inferred from its counts. It has C++ on a Core i9-13900KF.",
+        when_quick: Plan::USUAL.when_quick,
+        published: published!("modes-native"),
+        reordered: "A narrow cipher with a key schedule and a wide permutation trade roots against \
+            matrix products, whose relative cost differs between the two implementations.",
+        seconds: [9.0; 2],
+        measure: native,
+        ..BY_MODE
+    },
+    Plan {
+        name: "modes-groth16",
+        title: "The compression modes in Groth16",
+        source: [TALK, "the slide on Groth16"],
+        method: "The constraints of one compression, and a proof of it on BLS12-381 with arkworks \
+            and an insecure setup. The talk has libsnark on a Core i9-13900KF.",
+        published: published!("modes-groth16"),
+        reordered: "Times follow the power of two that the constraints are padded to, and the \
+            density of the linear layers, which the count leaves out.",
+        needs: Some(Backend::Groth16),
+        seconds: [6.0, 12.0],
+        measure: groth16,
+        ..BY_MODE
+    },
+    Plan {
+        name: "modes-plonky2",
+        title: "The compression modes in Plonky2",
+        source: [TALK, "the slide on Plonky2"],
+        method: "The rows of one compression on stock arithmetic gates, and a proof of it in the \
+            standard configuration, with zero knowledge off.",
+        published: published!("modes-plonky2"),
+        reordered: "Times follow the power of two that the rows are padded to, and a random search \
+            for 16 bits of proof of work is much of a small proof.",
+        needs: Some(Backend::Plonky2),
+        seconds: [30.0, 75.0],
+        measure: plonky2,
+        ..BY_MODE
+    },
+    Plan {
+        name: "modes-merkle",
+        title: "R1CS constraints for one level of a Merkle opening",
+        source: [TALK, "the slide on arities, which claims a saving of up to 15 %"],
+        method: "The full opening holds every child in its place. The talk names no baseline, so \
+            two classical openings are built: one that selects each child for each position, and \
+            ours, which swaps the node past its siblings and also binds the index.",
+        when_quick: Plan::USUAL.when_quick,
+        published: published!("modes-merkle"),
+        needs: Some(Backend::Groth16),
+        #[cfg(feature = "groth16")]
+        measure: super::openings::measure,
+        ..BY_MODE
+    },
+];
+
+/// The instance that a row names by its family, arity and mode.
+pub(super) fn instance(row: &[&str]) -> Result<AnyInstance, Error> {
+    let mode = Mode::ALL.iter().copied().find(|mode| mode.name() == row[2]);
+    catalogue::find(row[0])?.in_mode(mode, Some(number(row[1])))
+}
+
+fn subject(row: &[&str]) -> Result<(&'static str, &'static dyn Subject), Error> {
+    Ok(with_instance!(instance(row)?, it => (it.name(), it as &dyn Subject)))
+}
+
+fn prove(
+    run: &Run,
+    row: &[&str],
+    backend: Backend,
+    layout: Option<&str>,
+) -> Result<Measurement, Error> {
+    run.prove(subject(row)?, backend, layout, Some(Size::Count(1)))
+}
+
+fn native(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    Ok(vec![Reading::of(subject(row)?.1.time_natively()?.ns_per_call / 1e3)])
+}
+
+fn groth16(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    let cost = prove(run, row, Backend::Groth16, None)?;
+    let why = if row[0].starts_with("hades") {
+        "The talk's count fits one more constraint for each word of the last state. We also spend \
+         none on an S-box of a constant."
+    } else {
+        "We spend no constraint on the first S-box of the capacity, which is a constant."
+    };
+    Ok(vec![Reading::of(cost.constraints).because(why), Reading::of(cost.prove_ms)])
+}
+
+fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    let basic = prove(run, row, Backend::Plonky2, Some("basic"))?;
+    let gate = prove(run, row, Backend::Plonky2, Some("gate"))?;
+    let rows = |cost: &Measurement| cost.rows_per_hash.ceil() as usize;
+    let why = "The talk's circuit is not public. Its counts fit one operation for each entry of a \
+        matrix and each constant, 20 to a row, and ours arranges the same sums otherwise.";
+    Ok(vec![
+        Reading::of(rows(&basic)).best(rows(&gate), "custom gates").because(why),
+        Reading::of(basic.prove_ms).best(gate.prove_ms, "custom gates"),
+    ])
+}

@@ -1,0 +1,77 @@
+//! A table as people read it: the same text in the terminal, Markdown, LaTeX and HTML.
+
+use crate::reproduce::table::{Cell, Figure, Table, Verdict};
+
+pub(super) struct Sheet {
+    pub(super) title: String,
+    /// The source, the method and the machine.
+    pub(super) preface: Vec<String>,
+    /// Each column's heading, and whether it holds figures.
+    pub(super) columns: Vec<(String, bool)>,
+    pub(super) rows: Vec<(Vec<String>, Verdict)>,
+    /// The reasons that the rows refer to by number, and then what is not reproduced.
+    pub(super) notes: Vec<String>,
+}
+
+impl Sheet {
+    pub(super) fn of(table: &Table) -> Self {
+        let (mut reasons, mut rows, mut above) = (Vec::new(), Vec::new(), None);
+        for cell in &table.results {
+            let mut verdict = comparison(cell);
+            if let Some(why) = &cell.why {
+                let known = reasons.iter().position(|known| *known == why);
+                verdict += &format!(" [{}]", 1 + known.unwrap_or(reasons.len()));
+                reasons.extend(known.is_none().then_some(why));
+            }
+            let is_new = above.replace(&cell.row) != Some(&cell.row);
+            let keys = cell.row.iter().map(|key| if is_new { key.clone() } else { String::new() });
+            let text = |it: &Option<Figure>| it.as_ref().map(Figure::to_string).unwrap_or_default();
+            let best = cell.best.as_ref().map(|best| format!("{} ({})", best.value, best.how));
+            let rest = [
+                cell.quantity.clone(),
+                text(&cell.published),
+                text(&cell.measured),
+                verdict.trim().into(),
+                best.unwrap_or_default(),
+            ];
+            rows.push((keys.chain(rest).collect::<Vec<_>>(), cell.verdict));
+        }
+        let headings = ["quantity", "published", "here", "comparison", "our best"];
+        let mut columns: Vec<_> = (table.keys.iter().map(|key| (key.clone(), false)))
+            .chain(headings.map(|it| (it.into(), matches!(it, "published" | "here"))))
+            .collect();
+        for column in (0..columns.len()).rev() {
+            if rows.iter().all(|(row, _)| row[column].is_empty()) {
+                columns.remove(column);
+                rows.iter_mut().for_each(|(row, _)| _ = row.remove(column));
+            }
+        }
+
+        let quick = table.quick_note.iter().map(|note| format!("Quick run. {note}"));
+        let machine = format!("Measured on {}.", table.machine);
+        let reasons = reasons.iter().zip(1..).map(|(why, number)| format!("[{number}] {why}"));
+        let gaps = table.not_reproduced.iter();
+        let gaps = gaps.map(|gap| format!("Not reproduced: {}. {}", gap.what, gap.why));
+        let label = if table.quick { " (quick)" } else { "" };
+        Self {
+            title: format!("{}: {}{label}", table.table, table.title),
+            preface: [format!("Source: {}.", table.source), table.method.clone()]
+                .into_iter()
+                .chain(quick)
+                .chain([machine])
+                .collect(),
+            columns,
+            rows,
+            notes: reasons.chain(gaps).collect(),
+        }
+    }
+}
+
+fn comparison(cell: &Cell) -> String {
+    match (cell.verdict, cell.ratio, cell.ranks) {
+        (Verdict::Unpublished, ..) => String::new(),
+        (Verdict::SameRank, Some(ratio), Some([rank, _])) => format!("{ratio}×, rank {rank}"),
+        (_, Some(ratio), Some([there, here])) => format!("{ratio}×, rank {there} → {here}"),
+        (verdict, ..) => verdict.label().into(),
+    }
+}

@@ -1,0 +1,120 @@
+//! One table for the terminal, and as Markdown, LaTeX, CSV and JSON.
+
+use comfy_table::{CellAlignment, presets};
+
+use super::escape;
+use super::sheet::Sheet;
+use crate::reproduce::table::Table;
+
+/// The extension and the text of each file. JSON is last, since it marks the table as finished.
+pub(in crate::reproduce) fn files(table: &Table) -> [(&'static str, String); 4] {
+    let sheet = Sheet::of(table);
+    let json = serde_json::to_string_pretty(table).expect("a table is plain data") + "\n";
+    let csv = csv(table).expect("writing to memory does not fail");
+    [("md", markdown(&sheet)), ("tex", latex(&sheet)), ("csv", csv), ("json", json)]
+}
+
+pub(crate) fn terminal(table: &Table) -> String {
+    let (sheet, plain) = (Sheet::of(table), |text: &str| escape(text, |_| None));
+    let lines = |lines: &[String]| lines.iter().map(|line| plain(line) + "\n").collect::<String>();
+    let grid = grid(&sheet, presets::NOTHING, plain);
+    format!("{}\n{}\n{grid}\n{}\n", plain(&sheet.title), lines(&sheet.preface), lines(&sheet.notes))
+}
+
+fn grid(sheet: &Sheet, preset: &str, escape: impl Fn(&str) -> String) -> String {
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(preset).set_header(sheet.columns.iter().map(|column| escape(&column.0)));
+    grid.add_rows(sheet.rows.iter().map(|(row, _)| row.iter().map(|text| escape(text))));
+    for (column, _) in grid.column_iter_mut().zip(&sheet.columns).filter(|(_, it)| it.1) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    grid.trim_fmt()
+}
+
+fn markdown(sheet: &Sheet) -> String {
+    let text =
+        |text: &str| escape(text, |c| "\\`*_[]<>|&#~$".contains(c).then(|| format!("\\{c}")));
+    let paragraphs =
+        |lines: &[String]| lines.iter().map(|it| format!("\n{}\n", text(it))).collect::<String>();
+    let (title, grid) = (text(&sheet.title), grid(sheet, presets::ASCII_MARKDOWN, text));
+    format!("# {title}\n{}\n{grid}\n{}", paragraphs(&sheet.preface), paragraphs(&sheet.notes))
+}
+
+/// A fragment for `\input`, which needs no package.
+fn latex(sheet: &Sheet) -> String {
+    let text = |text: &str| {
+        escape(text, |c| {
+            Some(match c {
+                '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+                '[' | ']' | '*' => format!("{{{c}}}"),
+                '<' | '>' | '|' => format!("${c}$"),
+                '\\' => r"\textbackslash{}".into(),
+                '^' => r"\textasciicircum{}".into(),
+                '~' => r"\textasciitilde{}".into(),
+                'µ' => r"$\mu$".into(),
+                '×' => r"$\times$".into(),
+                '→' => r"$\to$".into(),
+                '²' => "$^2$".into(),
+                _ => return None,
+            })
+        })
+    };
+    let paragraphs = |lines: &[String]| {
+        lines.iter().map(|it| format!("\\noindent {}\\par\n", text(it))).collect::<String>()
+    };
+    let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
+    let alignment: String = sheet.columns.iter().map(|it| if it.1 { 'r' } else { 'l' }).collect();
+    let head = line(sheet.columns.iter().map(|column| text(&column.0)).collect());
+    let rows = sheet.rows.iter().map(|(row, _)| line(row.iter().map(|it| text(it)).collect()));
+    format!(
+        "\\noindent\\textbf{{{}}}\\par\n{}\\noindent\\begin{{tabular}}{{{alignment}}}\n\\hline\n\
+         {head}\\hline\n{}\\hline\n\\end{{tabular}}\\par\n{}",
+        text(&sheet.title),
+        paragraphs(&sheet.preface),
+        rows.collect::<String>(),
+        paragraphs(&sheet.notes)
+    )
+}
+
+fn csv(table: &Table) -> Result<String, csv::Error> {
+    const FIELDS: [&str; 12] = [
+        "quantity",
+        "published",
+        "measured",
+        "verdict",
+        "ratio",
+        "published_rank",
+        "measured_rank",
+        "best",
+        "best_how",
+        "why",
+        "quick",
+        "format_version",
+    ];
+    fn text(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let mut bytes = Vec::new();
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    writer.write_record(table.keys.iter().map(String::as_str).chain(FIELDS))?;
+    for cell in &table.results {
+        let fields: [String; FIELDS.len()] = [
+            cell.quantity.clone(),
+            text(cell.published.as_ref()),
+            text(cell.measured.as_ref()),
+            cell.verdict.label().replace(' ', "-"),
+            text(cell.ratio),
+            text(cell.ranks.map(|ranks| ranks[0])),
+            text(cell.ranks.map(|ranks| ranks[1])),
+            text(cell.best.as_ref().map(|best| &best.value)),
+            text(cell.best.as_ref().map(|best| &best.how)),
+            text(cell.why.as_ref()),
+            table.quick.to_string(),
+            table.format_version.to_string(),
+        ];
+        writer.write_record(cell.row.iter().chain(&fields))?;
+    }
+    writer.flush()?;
+    drop(writer);
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
