@@ -39,13 +39,15 @@ pub fn file(instance: &str) -> Value {
 
 /// An instance's cases for `operation`, such as `permute`, `compress` or `hash`. There may be none.
 pub fn cases<F: FromStr<Err: Debug>>(instance: &str, operation: &str) -> Vec<Case<F>> {
-    let file = file(instance);
-    let case = |case: &Value| Case {
+    file(instance)[operation].as_array().into_iter().flatten().map(case).collect()
+}
+
+fn case<F: FromStr<Err: Debug>>(case: &Value) -> Case<F> {
+    Case {
         key: case.get("key").map(elements),
         input: elements(&case["input"]),
         output: elements(&case["output"]),
-    };
-    file[operation].as_array().into_iter().flatten().map(case).collect()
+    }
 }
 
 /// The field elements in a string, or in nested arrays of strings.
@@ -54,6 +56,20 @@ pub fn elements<F: FromStr<Err: Debug>>(value: &Value) -> Vec<F> {
         Value::Array(items) => items.iter().flat_map(elements).collect(),
         _ => vec![value.as_str().expect("elements are strings").parse().expect("a field element")],
     }
+}
+
+/// A family's cases of `compress` in this mode and at this arity, of which there is at least one.
+pub fn compressions<F: FromStr<Err: Debug>>(
+    family: &str,
+    mode: &str,
+    arity: usize,
+) -> Vec<Case<F>> {
+    let file = file(&format!("modes/{family}"));
+    let all = file["compress"].as_array().expect("the file has compressions").iter();
+    let cases: Vec<_> =
+        all.filter(|it| it["mode"] == mode && it["arity"] == arity).map(case).collect();
+    assert!(!cases.is_empty(), "{family} has no case for {mode} at arity {arity}");
+    cases
 }
 
 /// One known answer of a stream cipher.

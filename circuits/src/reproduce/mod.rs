@@ -13,4 +13,3 @@ pub(crate) use self::folder::Folder;
 pub(crate) use self::plan::{Plan, Run};
 pub(crate) use self::plans::select;
 pub(crate) use self::render::terminal;
-pub(crate) use self::table::Table;

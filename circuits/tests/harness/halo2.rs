@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use hashloom_circuits::backend::{Backend, HarnessField, ProofSystem, Settings};
-use hashloom_circuits::harness::{Attempt, Scope, Size};
+use hashloom_circuits::harness::{Scope, Size};
 use hashloom_circuits::statement::Statement;
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::instances::*;
 use hashloom_native::{Field, Instance, with_instance};
 use hashloom_vectors::cases;
 use rayon::prelude::*;
+
+use crate::accepted;
 
 const LAYOUTS: [&str; 3] = ["narrow", "balanced", "wide"];
 
@@ -21,10 +23,6 @@ fn backends<F: Field>() -> impl Iterator<Item = Backend> {
 
 fn open<F: HarnessField>(backend: Backend, layout: &str) -> Box<dyn ProofSystem<F>> {
     backend.open(&Settings::in_layout(layout)).unwrap()
-}
-
-fn accepted(attempts: &[Attempt]) -> BTreeSet<Trick> {
-    attempts.iter().filter(|it| it.objections.is_empty()).map(|it| it.trick).collect()
 }
 
 /// One instance of each family and field.

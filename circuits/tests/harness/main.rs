@@ -1,14 +1,30 @@
 //! Tests of the harness and the command line, in one binary so that they build quickly.
 
+#[cfg(all(feature = "dusk", feature = "groth16"))]
+mod arithmetic;
+mod chips;
 mod commands;
+mod flexible_modes;
+mod groestl;
 mod halo2;
 mod halo2_vectors;
 mod hydra;
 mod proofs;
+mod register;
+mod reproduce;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use hashloom_circuits::harness::Attempt;
+use hashloom_gadgets::cheat::Trick;
+
+/// The kinds of forgery that got through.
+fn accepted(attempts: &[Attempt]) -> BTreeSet<Trick> {
+    attempts.iter().filter(|it| it.objections.is_empty()).map(|it| it.trick).collect()
+}
 
 /// How a run of the binary ended.
 #[derive(Debug)]

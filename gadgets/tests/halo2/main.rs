@@ -1,5 +1,6 @@
 //! The chips on halo2_proofs, under MockProver.
 
+mod bytes;
 #[path = "../common/mod.rs"]
 mod common;
 mod modes;

@@ -118,6 +118,7 @@ fn no_instance_claims_more_provenance_than_its_file() {
             Provenance::Authors | Provenance::RoundFunctionOnly => "authors",
             Provenance::Deployment => "deployment",
             Provenance::ModelOnly => "model-only",
+            Provenance::Unchecked => "nothing, which no named instance may rest on",
         };
         assert_eq!(hashloom_vectors::file(entry.name)["provenance"], claimed, "{}", entry.name);
     }

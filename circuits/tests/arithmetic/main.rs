@@ -1,1 +1,0 @@
-//! The Dusk Plonk and Groth16 backends.

@@ -1,0 +1,136 @@
+//! Known answers, real proofs and audits on Dusk Plonk and Groth16.
+
+use std::collections::BTreeSet;
+
+use hashloom_circuits::arithmetic::{FieldOf, Job, Snark, Task};
+use hashloom_circuits::backend::{Backend, HarnessField, Settings};
+use hashloom_circuits::dusk::Dusk;
+use hashloom_circuits::groth16::{OnBls12_381, OnBn254};
+use hashloom_circuits::harness::{Attempt, Scope};
+use hashloom_circuits::statement::Statement;
+use hashloom_gadgets::arithmetic::System;
+use hashloom_gadgets::cheat::{Omission, Trick};
+use hashloom_native::instances::*;
+use hashloom_native::{Field, Instance};
+use hashloom_vectors::{Case, cases};
+
+use crate::{accepted, hashloom};
+
+/// Checks that the circuit's constraints hold, and that it computes `output`.
+pub(crate) fn assert_computes<P: Snark>(
+    instance: &Instance<FieldOf<P>>,
+    statement: Statement,
+    inputs: Vec<FieldOf<P>>,
+    output: &[FieldOf<P>],
+) {
+    let (job, mut system) = (Job::new(instance, Task::Statement(statement), inputs), P::empty());
+    let words = job.write(&mut system).unwrap().0;
+    assert!(words.iter().map(|word| system.value(word).unwrap()).eq(output.iter().copied()));
+    assert_eq!(P::table(&system).unwrap().broken_rows(&[]), [0; 0], "{instance:?}");
+}
+
+fn has_lookups(name: &str) -> bool {
+    name.starts_with("skyscraper") || name.starts_with("reinforced-concrete")
+}
+
+#[test]
+fn every_known_answer_holds() {
+    fn check<P: Snark>(instance: &Instance<FieldOf<P>>) {
+        for operation in ["permute", "compress", "hash"] {
+            for Case { key, input, output } in cases(instance.name(), operation) {
+                let statement = match operation {
+                    "permute" => Statement::KeyedPermutation,
+                    "compress" => Statement::Compressions(1),
+                    _ => Statement::KeyedHash(input.len()),
+                };
+                let key = key.filter(|_| operation != "compress").unwrap_or_default();
+                assert_computes::<P>(instance, statement, [input, key].concat(), &output);
+            }
+        }
+    }
+    for entry in all().filter(|entry| !has_lookups(entry.name)) {
+        match entry.instance {
+            AnyInstance::Bn254(instance) => check::<OnBn254>(instance),
+            AnyInstance::Bls12_381(instance) => {
+                check::<OnBls12_381>(instance);
+                check::<Dusk>(instance);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_real_proof_binds_its_public_values() {
+    fn check<P: Snark>(instance: &Instance<FieldOf<P>>) {
+        let Case { input, mut output, .. } = cases(instance.name(), "compress").remove(0);
+        let job = Job::new(instance, Task::Statement(Statement::Compressions(1)), input);
+        let keys = P::setup(&job).unwrap().0;
+        let proof = P::prove(&keys, &job).unwrap();
+        assert!(P::verify(&keys, &proof, &output));
+        assert!(!P::verify(&keys, &proof, &output.repeat(2)) && !P::verify(&keys, &proof, &[]));
+        output[0] += FieldOf::<P>::ONE;
+        assert!(!P::verify(&keys, &proof, &output));
+    }
+    check::<Dusk>(&ANEMOI_BLS12_381_T2);
+    check::<OnBls12_381>(&ANEMOI_BLS12_381_T2);
+    check::<OnBn254>(&ANEMOI_BN254_T2);
+}
+
+#[test]
+fn the_audit_rejects_every_forgery_of_every_instance() {
+    let results = hashloom("audit --backend dusk,groth16 --format json").results();
+    assert!(results.len() > 60);
+    assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
+    for backend in ["dusk", "groth16"] {
+        assert!(results.iter().any(|row| row["backend"] == backend && row["real_proofs"] == true));
+    }
+}
+
+fn audit<F: HarnessField>(backend: Backend, instance: &Instance<F>, scope: Scope) -> Vec<Attempt> {
+    backend.open(&Settings::default()).unwrap().audit(instance, scope).unwrap()
+}
+
+/// The thesis' Dusk gadgets lack this constraint.
+#[test]
+fn a_wrong_root_fails_the_root_check_alone_and_passes_without_it() {
+    let lacking = Scope { omission: Some(Omission::RootCheck), ..Scope::default() };
+    for backend in [Backend::Dusk, Backend::Groth16] {
+        for instance in [
+            &RESCUE_PRIME_BLS12_381_T3,
+            &GRIFFIN_BLS12_381_T3,
+            &ANEMOI_BLS12_381_T2,
+            &ARION_BLS12_381_T3,
+        ] {
+            let attempts = audit(backend, instance, Scope::default());
+            let roots: Vec<_> = attempts.iter().filter(|it| it.trick == Trick::Root).collect();
+            assert!(!roots.is_empty());
+            for root in roots {
+                assert!(matches!(&root.objections[..], [only] if only.starts_with("root check")));
+            }
+            assert_eq!(accepted(&audit(backend, instance, lacking)), BTreeSet::from([Trick::Root]));
+        }
+        let system = backend.open(&Settings::default()).unwrap();
+        let error = system.audit(&ANEMOI_BLS12_381_T2, Scope { real_proofs: true, ..lacking });
+        assert!(error.unwrap_err().to_string().contains("a real proof verifies: Root"));
+    }
+}
+
+#[test]
+fn the_commands_label_the_setup_and_refuse_what_these_backends_cannot_do() {
+    let bench =
+        hashloom("bench griffin-bls12-381-t3 --backend dusk,groth16 --count 1 --format json");
+    assert_eq!(bench.stderr.matches("insecure setup").count(), 2);
+    assert!(
+        bench.results().iter().all(|row| row["verified"] == true && row["insecure_setup"] == true)
+    );
+    for (arguments, cause) in [
+        ("bench skyscraper2-bls12-381-t2 --backend dusk", "does not run on dusk"),
+        ("bench poseidon-bn254-t3 --backend dusk", "does not run on dusk"),
+        ("audit groestl-256 --backend groth16", "does not run on groth16"),
+        ("bench poseidon-bn254-t3 --backend groth16 --count 99999999999", "at most 2^19 rows"),
+        ("prove permutation poseidon-bn254-t2 1 2 --backend groth16 --out proof", "insecure setup"),
+    ] {
+        hashloom(arguments).assert_fails(2, cause);
+    }
+}

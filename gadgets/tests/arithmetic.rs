@@ -1,0 +1,131 @@
+//! The modes on Dusk Plonk and R1CS.
+
+mod common;
+
+use std::cell::RefCell;
+
+use ark_relations::gr1cs::ConstraintSystem;
+use dusk_plonk::prelude::{Circuit, Compiler, Composer, PublicParameters};
+use hashloom_gadgets::arithmetic::{Error, System};
+use hashloom_native::instances::*;
+use hashloom_native::primitives::Poseidon2;
+use hashloom_native::{Bls12_381, Instance};
+use rand_core_06::OsRng;
+
+use crate::common::cheats::{self, Claim};
+use crate::common::scripts::{self, Call, DOMAIN, Step};
+
+fn private<S: System>(system: &mut S, words: &[S::Field]) -> Vec<S::Word> {
+    words.iter().map(|&word| system.witness(Some(word)).unwrap()).collect()
+}
+
+fn run<S: System>(
+    system: &mut S,
+    instance: &Instance<S::Field>,
+    step: &Step<S::Field>,
+) -> Result<Vec<S::Word>, Error> {
+    let (words, mut output) = (private(system, &step.private), Vec::new());
+    let mut gadget = system.gadget(instance);
+    match &step.call {
+        Call::Sponge(calls) => {
+            let mut sponge = gadget.sponge(DOMAIN)?;
+            for &(absorbed, squeezed) in calls {
+                sponge.absorb(system, &words[..absorbed])?;
+                output.extend(sponge.squeeze(system, squeezed)?);
+            }
+        }
+        Call::Safe(pattern, calls) => {
+            let mut safe = gadget.safe(pattern)?;
+            safe.absorb(system, &words[..calls[0].0])?;
+            output = safe.squeeze(system, calls[0].1)?;
+            output.extend(safe.challenge(system, &words[..calls[1].0])?);
+            safe.finish()?;
+        }
+        Call::Hash => output = gadget.sponge_hash(DOMAIN, &words)?.to_vec(),
+        Call::Prefix => {
+            let (length, buffer) = words.split_last().unwrap();
+            output = gadget.sponge_hash_prefix(DOMAIN, buffer, length)?.to_vec();
+        }
+        Call::Bytes => output = gadget.sponge_hash_bytes(DOMAIN, &words)?.to_vec(),
+        Call::Encrypt => output = gadget.encrypt(DOMAIN, &words[..4], &words[4..5], &words[5..])?,
+        Call::Decrypt => output = gadget.decrypt(DOMAIN, &words[..4], &words[4..5], &words[5..])?,
+        Call::Merkle(shape, opening) => {
+            let path = gadget.witness_path(*shape, Some(opening))?;
+            output = gadget.merkle_root(&words, &path)?.to_vec();
+            output.extend([path.index()].into_iter().chain(path.leaf_count()).cloned());
+        }
+    }
+    Ok(output)
+}
+
+fn run_script<S: System>(system: &mut S, instance: &Instance<S::Field>, seed: u64) {
+    for step in scripts::script(instance, seed) {
+        let output = run(system, instance, &step).unwrap();
+        let values: Vec<_> = output.iter().filter_map(|word| system.value(word)).collect();
+        assert_eq!(values, step.output, "{instance:?}: {:?}", step.call);
+    }
+}
+
+fn constrain<S: System>(system: &mut S, instance: &Instance<S::Field>, claim: &Claim<S::Field>) {
+    let words = private(system, &claim.private);
+    claim.constrain(system.gadget(instance).machine(), &words).unwrap();
+}
+
+/// Dusk has no way to check a witness but to prove it.
+fn dusk_verifies(parameters: &PublicParameters, write: impl FnMut(&mut Composer)) -> bool {
+    type Write<'a> = dyn FnMut(&mut Composer) + 'a;
+
+    #[derive(Default)]
+    struct Written<'a>(Option<&'a RefCell<Write<'a>>>);
+
+    impl Circuit for Written<'_> {
+        fn circuit(&self, composer: &mut Composer) -> Result<(), dusk_plonk::prelude::Error> {
+            self.0.unwrap().borrow_mut()(composer);
+            Ok(())
+        }
+    }
+    let write = RefCell::new(write);
+    let circuit = Written(Some(&write));
+    let (prover, verifier) = Compiler::compile_with_circuit(parameters, b"", &circuit).unwrap();
+    prover.prove(&mut OsRng, &circuit).is_ok_and(|(proof, _)| verifier.verify(&proof, &[]).is_ok())
+}
+
+/// The modes are under test, and two rounds keep Dusk's proofs quick.
+fn short(width: usize) -> Instance<Bls12_381> {
+    Instance::new("short", Poseidon2::new(width, 2, 1).unwrap()).unwrap()
+}
+
+#[test]
+fn random_scripts_agree_with_native_code() {
+    for (seed, instance) in (0..).zip([&POSEIDON_BN254_T3, &ANEMOI_BN254_T4, &GRIFFIN_BN254_T3]) {
+        let mut cs = ConstraintSystem::<ark_bn254::Fr>::new_ref();
+        run_script(&mut cs, instance, seed);
+        assert!(cs.is_satisfied().unwrap());
+    }
+    let (parameters, instance) = (PublicParameters::setup(1 << 13, &mut OsRng).unwrap(), short(3));
+    assert!(dusk_verifies(&parameters, |composer| run_script(composer, &instance, 3)));
+}
+
+#[test]
+fn each_cheat_fails_at_its_own_constraint_in_r1cs() {
+    cheats::all_fail(&POSEIDON2_BLS12_381_T4, |claim| {
+        let mut cs = ConstraintSystem::<ark_bls12_381::Fr>::new_ref();
+        constrain(&mut cs, &POSEIDON2_BLS12_381_T4, claim);
+        cs.is_satisfied().unwrap()
+    });
+}
+
+#[test]
+fn each_cheat_fails_at_its_own_constraint_on_dusk() {
+    let (parameters, instance) = (PublicParameters::setup(1 << 10, &mut OsRng).unwrap(), short(3));
+    cheats::all_fail(&instance, |claim| {
+        dusk_verifies(&parameters, |composer| constrain(composer, &instance, claim))
+    });
+}
+
+#[test]
+fn a_hash_with_lookups_is_refused_by_name() {
+    let (mut composer, mut state) = (Composer::initialized(), [Composer::ZERO; 2]);
+    let error = composer.gadget(&SKYSCRAPER2_BLS12_381_T2).permute(&mut state).unwrap_err();
+    assert_eq!(error, Error::NeedsLookups { instance: "skyscraper2-bls12-381-t2".into() });
+}
