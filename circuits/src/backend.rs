@@ -208,9 +208,15 @@ pub trait ProofSystem<F: Field> {
     /// Proves and verifies a chain of calls. Without a size, it fills 2¹⁰ rows or its tables'.
     fn bench(&self, instance: &Instance<F>, size: Option<Size>) -> Result<Measurement, Error>;
 
-    /// What one permutation costs, without proving it. Only Halo2 lays its witnesses out so.
+    /// What a call of the benchmark's chain costs. Only Halo2 tells that without a proof.
     fn count(&self, _: &Instance<F>) -> Result<Counts, Error> {
-        Err(Error::BadInput("this backend gives its counts with a benchmark".into()))
+        Err(needs_a_proof())
+    }
+
+    /// Whether the constraints hold when each list of inputs gives its share of the public words.
+    /// Plonky2 cannot tell that without a proof.
+    fn check(&self, _: &Instance<F>, _: &Statement, _: &[Vec<F>], _: &[F]) -> Result<bool, Error> {
+        Err(needs_a_proof())
     }
 
     /// Tries forged witnesses. It fails if the honest one is refused, or a real proof of a forged
@@ -234,6 +240,10 @@ pub trait ProofSystem<F: Field> {
         public: &[F],
         proof: &[u8],
     ) -> Result<bool, Error>;
+}
+
+pub(crate) fn needs_a_proof() -> Error {
+    Error::BadInput("this backend tells that only with a proof".into())
 }
 
 /// A field that has proof systems.

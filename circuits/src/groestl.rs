@@ -6,8 +6,8 @@ use hashloom_native::groestl::{self, Hasher, Size as DigestSize};
 use hashloom_native::instances::{Provenance, Security};
 
 use crate::Error;
-use crate::backend::{Backend, Settings};
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::backend::{Backend, Settings, needs_a_proof};
+use crate::harness::{Attempt, Counts, Measurement, Scope, Size};
 use crate::native::{self, NativeTiming};
 use crate::subject::Subject;
 
@@ -31,6 +31,11 @@ pub(crate) const AUDITED_MESSAGE: &[u8] = b"\0\0\0\0\0\0\0\0hashloom\xff";
 pub trait GroestlSystem {
     /// Proves and verifies a chain of compressions.
     fn bench(&self, digest: DigestSize, size: Option<Size>) -> Result<Measurement, Error>;
+
+    /// What one of those compressions costs. Only Halo2 tells that without a proof.
+    fn count(&self, _: DigestSize) -> Result<Counts, Error> {
+        Err(needs_a_proof())
+    }
 
     /// Tries forged witnesses of a padded hash.
     fn audit(&self, digest: DigestSize, scope: Scope) -> Result<Vec<Attempt>, Error>;

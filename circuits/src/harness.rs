@@ -51,19 +51,23 @@ pub struct Measurement {
     pub verified: bool,
 }
 
-/// What one permutation adds to a circuit, as a chip with a table of witnesses has it.
+/// What one more call adds to a chain on Halo2, without proving it.
 #[derive(Clone, Copy, Debug)]
 pub struct Counts {
     /// Its rows.
     pub rows: usize,
-    /// Its cells, without the copies of its inputs.
-    pub witnesses: usize,
+    /// Its advice cells, the copies of its inputs included.
+    pub cells: usize,
     /// Its constraints.
     pub constraints: usize,
     /// Its lookups.
     pub lookups: usize,
     /// The highest degree, selector included.
     pub degree: usize,
+    /// The advice columns.
+    pub columns: usize,
+    /// The rows of a chain of one call, without tables.
+    pub first_rows: usize,
     /// The least k for one call.
     pub k: u32,
 }

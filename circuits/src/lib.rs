@@ -5,26 +5,11 @@
 //! own the same commands, [`register`] it and then call [`run`].
 #![cfg_attr(not(all(feature = "halo2", feature = "plonky2")), allow(dead_code))]
 
-// These serve the binary and the tests, and may change in any release.
-#[cfg(any(feature = "dusk", feature = "groth16"))]
-#[doc(hidden)]
-pub mod arithmetic;
+// These serve the tests, and may change in any release.
 #[doc(hidden)]
 pub mod backend;
-#[cfg(feature = "dusk")]
-#[doc(hidden)]
-pub mod dusk;
 #[doc(hidden)]
 pub mod groestl;
-#[cfg(feature = "groth16")]
-#[doc(hidden)]
-pub mod groth16;
-#[cfg(feature = "halo2")]
-#[doc(hidden)]
-pub mod halo2;
-#[cfg(feature = "halo2-kzg")]
-#[doc(hidden)]
-pub mod halo2_kzg;
 #[doc(hidden)]
 pub mod harness;
 #[cfg(feature = "plonky2")]
@@ -33,11 +18,21 @@ pub mod plonky2;
 #[doc(hidden)]
 pub mod statement;
 
+#[cfg(any(feature = "dusk", feature = "groth16"))]
+mod arithmetic;
 mod cache;
 mod catalogue;
 mod cli;
+#[cfg(feature = "dusk")]
+mod dusk;
 mod error;
 mod files;
+#[cfg(feature = "groth16")]
+mod groth16;
+#[cfg(feature = "halo2")]
+mod halo2;
+#[cfg(feature = "halo2-kzg")]
+mod halo2_kzg;
 mod hydra;
 mod leaves;
 mod machine;
@@ -52,3 +47,7 @@ mod subject;
 pub use catalogue::register;
 pub use cli::run;
 pub use error::Error;
+
+#[cfg(all(doctest, feature = "halo2", feature = "plonky2"))]
+#[doc = include_str!("../../README.md")]
+struct Readme;

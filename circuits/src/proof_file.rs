@@ -111,6 +111,24 @@ impl ProofFile {
             .map_err(|error| files::unwritable(path, &error))
     }
 
+    /// Fails unless the names or the statement have the field `NAME=VALUE`, in any letter case.
+    pub(crate) fn check_field(&self, field: &str) -> Result<(), Error> {
+        const NAMES: [&str; 9] =
+            ["instance", "backend", "layout", "kind", "words", "bytes", "arity", "depth", "plain"];
+        let Some((name, value)) = field.split_once('=').filter(|it| NAMES.contains(&it.0)) else {
+            let names = NAMES.join(", ");
+            return Err(Error::BadInput(format!(
+                "{field:?} is not FIELD=VALUE with one of {names}"
+            )));
+        };
+        let file = serde_json::to_value(self).expect("the fields are plain data");
+        let found = file.get(name).unwrap_or(&file["statement"][name]).to_string();
+        if found.trim_matches('"').eq_ignore_ascii_case(value) && found != "null" {
+            return Ok(());
+        }
+        Err(Error::Failed(format!("the proof is of another statement: its {name} is {found:.80}")))
+    }
+
     /// Only the spelling that [`new`](Self::new) writes is taken, so that a proof has one form.
     pub(crate) fn proof(&self) -> Result<Vec<u8>, Error> {
         let proof = hex::decode(&self.proof).ok().filter(|bytes| hex::encode(bytes) == self.proof);

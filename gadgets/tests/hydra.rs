@@ -196,5 +196,5 @@ fn the_rows_for_8_and_for_16_words_are_pinned() {
         Usage::of(&circuit).unwrap().advice_rows
     };
     let found: Vec<_> = Layout::ALL.iter().map(|&it| [rows(it, 8), rows(it, 16)]).collect();
-    assert_eq!(found, [[0, 0], [0, 0], [0, 0]]);
+    assert_eq!(found, [[37, 58], [18, 29], [5, 11]]);
 }

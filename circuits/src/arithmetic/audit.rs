@@ -137,11 +137,15 @@ impl Audit {
 /// Keys under which the honest witness proves, so that a forgery cannot fail for another reason.
 fn honest_keys<P: Snark>(job: &Job<FieldOf<P>>) -> Result<P::Keys, Error> {
     let (keys, _) = P::setup(job)?;
-    if P::verify(&keys, &P::prove(&keys, job)?, &job.evaluate()?) {
-        Ok(keys)
-    } else {
-        Err(failed("a real proof of the honest witness does not verify"))
+    let (proof, public) = (P::prove(&keys, job)?, job.evaluate()?);
+    if !P::verify(&keys, &proof, &public) {
+        return Err(failed("a real proof of the honest witness does not verify"));
     }
+    let raised = public.iter().map(|&word| word + FieldOf::<P>::ONE).collect();
+    if [raised, public.repeat(2), vec![]].iter().any(|other| P::verify(&keys, &proof, other)) {
+        return Err(failed("a real proof verifies for other public values"));
+    }
+    Ok(keys)
 }
 
 /// The inputs and then the witnesses.

@@ -10,7 +10,7 @@ use crate::statement::Statement;
 
 /// A function from the prover's words to public ones.
 #[derive(Clone, Debug)]
-pub enum Task {
+pub(crate) enum Task {
     /// One that the other backends have too.
     Statement(Statement),
     /// One level of a full opening with this arity: a node, the selectors and the children.
@@ -19,7 +19,7 @@ pub enum Task {
 
 impl Task {
     /// The number of words that the prover brings.
-    pub fn inputs<F: Field>(&self, instance: &Instance<F>) -> Result<usize, Error> {
+    pub(crate) fn inputs<F: Field>(&self, instance: &Instance<F>) -> Result<usize, Error> {
         let words = |arity| instance.compression(arity).map(|it| it.node_words());
         Ok(match *self {
             Self::Statement(ref statement) => statement.inputs(instance)?,
@@ -28,7 +28,7 @@ impl Task {
     }
 
     /// The public words that follow from the prover's.
-    pub fn run<M: Constrain>(
+    pub(crate) fn run<M: Constrain>(
         &self,
         machine: &mut M,
         inputs: &[M::Word],
@@ -47,25 +47,25 @@ impl Task {
 
 /// A [`Task`] with all that a prover chooses.
 #[derive(Clone, Debug)]
-pub struct Job<F: Field> {
+pub(crate) struct Job<F: Field> {
     /// The hash.
-    pub instance: Instance<F>,
+    pub(crate) instance: Instance<F>,
     /// What is proved of it.
-    pub task: Task,
+    pub(crate) task: Task,
     /// The prover's words.
-    pub inputs: Vec<F>,
+    pub(crate) inputs: Vec<F>,
     /// The prover's departures from the witness that follows from them.
-    pub cheat: Cheat<F>,
+    pub(crate) cheat: Cheat<F>,
 }
 
 impl<F: Field> Job<F> {
     /// An honest prover's job.
-    pub fn new(instance: &Instance<F>, task: Task, inputs: Vec<F>) -> Self {
+    pub(crate) fn new(instance: &Instance<F>, task: Task, inputs: Vec<F>) -> Self {
         Self { instance: instance.clone(), task, inputs, cheat: Cheat::default() }
     }
 
     /// Writes the inputs and then the gadgets. Returns the results, and the record of the gadgets.
-    pub fn write<S: System<Field = F>>(
+    pub(crate) fn write<S: System<Field = F>>(
         &self,
         system: &mut S,
     ) -> Result<(Vec<S::Word>, Cheat<F>), Error> {
@@ -77,7 +77,7 @@ impl<F: Field> Job<F> {
     }
 
     /// Writes the whole circuit, with its results public. Returns their values.
-    pub fn write_public<P: Snark<System: System<Field = F>>>(
+    pub(crate) fn write_public<P: Snark<System: System<Field = F>>>(
         &self,
         system: &mut P::System,
     ) -> Result<Vec<FieldOf<P>>, Error> {
@@ -87,7 +87,7 @@ impl<F: Field> Job<F> {
     }
 
     /// The results, computed natively.
-    pub fn evaluate(&self) -> Result<Vec<F>, Error> {
+    pub(crate) fn evaluate(&self) -> Result<Vec<F>, Error> {
         Ok(self.task.run(&mut modes::Native(&self.instance), &self.inputs)?)
     }
 }

@@ -11,18 +11,18 @@ use std::marker::PhantomData;
 use hashloom_gadgets::arithmetic::System;
 use hashloom_native::Instance;
 
-pub use self::job::{Job, Task};
-pub use self::table::{Row, Table};
+pub(crate) use self::job::{Job, Task};
+pub(crate) use self::table::{Row, Table};
 use crate::Error;
 use crate::backend::{Backend, ProofSystem, Settings};
 use crate::harness::{Attempt, Measurement, Runs, Scope, Size};
 use crate::statement::Statement;
 
 /// The native field of a [`Snark`].
-pub type FieldOf<P> = <<P as Snark>::System as System>::Field;
+pub(crate) type FieldOf<P> = <<P as Snark>::System as System>::Field;
 
 /// A proof system on a [`System`] of constraints.
-pub trait Snark: 'static {
+pub(crate) trait Snark: 'static {
     /// What gadgets write to.
     type System: System;
     /// The keys of one circuit.
@@ -67,7 +67,7 @@ pub trait Snark: 'static {
 
 /// A [`Snark`] as a [`ProofSystem`].
 #[derive(Debug)]
-pub struct Harness<P>(Runs, PhantomData<P>);
+pub(crate) struct Harness<P>(Runs, PhantomData<P>);
 
 impl<P> Harness<P> {
     pub(crate) fn new(_layout: &'static str, settings: &Settings) -> Option<Self> {
@@ -82,6 +82,22 @@ impl<P: Snark> ProofSystem<FieldOf<P>> for Harness<P> {
         size: Option<Size>,
     ) -> Result<Measurement, Error> {
         bench::measure::<P>(instance, size, self.0)
+    }
+
+    fn check(
+        &self,
+        instance: &Instance<FieldOf<P>>,
+        statement: &Statement,
+        inputs: &[Vec<FieldOf<P>>],
+        public: &[FieldOf<P>],
+    ) -> Result<bool, Error> {
+        let (mut system, mut results) = (P::empty(), Vec::new());
+        for inputs in inputs {
+            let job = Job::new(instance, Task::Statement(statement.clone()), inputs.clone());
+            let words = job.write(&mut system)?.0;
+            results.extend(words.iter().filter_map(|word| system.value(word)));
+        }
+        Ok(results == public && P::table(&system)?.broken_rows(&[]).is_empty())
     }
 
     fn audit(&self, instance: &Instance<FieldOf<P>>, scope: Scope) -> Result<Vec<Attempt>, Error> {

@@ -17,6 +17,9 @@ pub(super) struct Verify {
     /// The public values that you expect: the digest, the root, or the input and then the output
     #[arg(long, value_name = "X,...")]
     public: Vec<String>,
+    /// Fields that the proof file must have, such as instance=NAME,kind=membership,depth=32
+    #[arg(long, value_name = "FIELD=VALUE,...", value_delimiter = ',')]
+    expect: Vec<String>,
     /// The ceremony's reference string, for a halo2-kzg proof
     #[arg(long, value_name = "PATH")]
     srs: Option<PathBuf>,
@@ -25,6 +28,7 @@ pub(super) struct Verify {
 impl Verify {
     pub(super) fn run(self) -> Result<(), Error> {
         let file = ProofFile::read(&self.proof)?;
+        self.expect.iter().try_for_each(|field| file.check_field(field))?;
         let entry = catalogue::find(&file.instance)?;
         output::warn_if_weak(entry);
         if let catalogue::Kind::Groestl(size) = entry.kind {

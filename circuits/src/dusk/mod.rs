@@ -20,7 +20,7 @@ const BLINDING: usize = 6;
 
 /// Dusk's Plonk with KZG commitments on BLS12-381.
 #[derive(Debug)]
-pub struct Dusk;
+pub(crate) struct Dusk;
 
 /// Dusk asks for a default circuit, which only the calls that we do not use would run.
 #[derive(Default)]

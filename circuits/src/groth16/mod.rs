@@ -23,12 +23,12 @@ use crate::harness::timed;
 
 /// Groth16 on the curve `E`.
 #[derive(Debug)]
-pub struct Groth16<E>(PhantomData<E>);
+pub(crate) struct Groth16<E>(PhantomData<E>);
 
 /// Groth16 on BN254.
-pub type OnBn254 = Groth16<ark_bn254::Bn254>;
+pub(crate) type OnBn254 = Groth16<ark_bn254::Bn254>;
 /// Groth16 on BLS12-381.
-pub type OnBls12_381 = Groth16<ark_bls12_381::Bls12_381>;
+pub(crate) type OnBls12_381 = Groth16<ark_bls12_381::Bls12_381>;
 
 struct JobCircuit<'a, E: Pairing<ScalarField: Scalar>>(&'a Job<FieldOf<Groth16<E>>>);
 

@@ -38,7 +38,8 @@ impl Chain<Fp> for Inputs {
     }
 
     /// Each time that a selector is on, so are the constraints that Halo2 lists under it.
-    fn tally(&self, _: &Pow5Chain, usage: &Usage) -> [usize; 2] {
+    /// Nothing reports the baseline's cells.
+    fn tally(&self, _: &Pow5Chain, usage: &Usage) -> [usize; 3] {
         let listing = CircuitGates::collect::<Fp, Pow5Chain>().to_string();
         let (mut fresh, mut constraints) = (ConstraintSystem::<Fp>::default(), 0);
         for index in 0..listing.lines().count() {
@@ -46,7 +47,7 @@ impl Chain<Fp> for Inputs {
             let uses = usage.selectors.iter().filter(|&&used| used == selector).count();
             constraints += uses * listing.matches(&format!("S{index} * ")).count();
         }
-        [constraints, 0]
+        [constraints, 0, 0]
     }
 }
 

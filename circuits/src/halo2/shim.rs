@@ -29,7 +29,7 @@ use crate::Error;
 use crate::cache::cached;
 
 /// A field that the harness proves over.
-pub trait Scalar: ChipField + FromUniformBytes<64> {
+pub(crate) trait Scalar: ChipField + FromUniformBytes<64> {
     /// The curve with this field as its scalars.
     type Curve: CurveAffine<ScalarExt = Self>;
 }

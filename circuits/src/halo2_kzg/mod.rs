@@ -6,5 +6,4 @@ mod plonkish;
 mod shim;
 mod srs;
 
-pub use self::plonkish::{Cost, Halo2, Shape};
-pub use self::shim::Scalar;
+pub(crate) use self::plonkish::Halo2;

@@ -32,7 +32,9 @@ use super::srs;
 use crate::Error;
 
 /// A field that the harness proves over. It is only ever that of BN254.
-pub trait Scalar: ChipField + FromUniformBytes<64> + WithSmallOrderMulGroup<3> + Hash {
+pub(crate) trait Scalar:
+    ChipField + FromUniformBytes<64> + WithSmallOrderMulGroup<3> + Hash
+{
     /// The pairing of the curve with this field as its scalars.
     type Engine: MultiMillerLoop<
             Fr = Self,

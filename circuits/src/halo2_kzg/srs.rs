@@ -8,7 +8,7 @@ use halo2_axiom::poly::commitment::Params;
 use halo2_axiom::poly::kzg::commitment::ParamsKZG;
 use rand_core_06::OsRng;
 
-use super::Scalar;
+use super::shim::Scalar;
 use crate::cache::cached;
 use crate::{Error, memory};
 

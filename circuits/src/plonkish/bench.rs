@@ -26,8 +26,8 @@ pub(crate) trait Chain<F: Scalar> {
     /// The public values, computed without the circuit.
     fn public(&self, count: usize) -> Result<Vec<F>, Error>;
 
-    /// The constraints and the lookups of a circuit that has just been laid out.
-    fn tally(&self, circuit: &Self::Circuit, usage: &Usage) -> [usize; 2];
+    /// The constraints, the lookups and the cells of a circuit that has just been laid out.
+    fn tally(&self, circuit: &Self::Circuit, usage: &Usage) -> [usize; 3];
 }
 
 struct Calls<'a, F: Scalar> {
@@ -47,9 +47,8 @@ impl<F: Scalar> Chain<F> for Calls<'_, F> {
         Ok(end.into_iter().map(F::from_native).collect())
     }
 
-    fn tally(&self, job: &Job<F>, _: &Usage) -> [usize; 2] {
-        let seen = &job.take_seen()[0];
-        [seen.constraints, seen.lookups]
+    fn tally(&self, job: &Job<F>, _: &Usage) -> [usize; 3] {
+        job.tally()
     }
 }
 
@@ -72,47 +71,17 @@ impl<F: Scalar> Halo2<F> {
             .scope(|| measure(&chain, operation, self.name, size, self.runs, self.srs.as_deref()))
     }
 
-    pub(super) fn count_permutation(
-        &self,
-        instance: &Instance<F::Native>,
-    ) -> Result<Counts, Error> {
-        let lay_out = |count| -> Result<_, Error> {
-            let run = Run::blind(instance.width());
-            let job = Job::<F>::private(Statement::Permutations(count), vec![run]);
-            Ok((Usage::of(&job)?, job.take_seen().remove(0)))
-        };
-        self.chip(instance).scope(|| {
-            let ((first, one), (second, two)) = (lay_out(1)?, lay_out(2)?);
-            Ok(Counts {
-                rows: second.advice_rows - first.advice_rows,
-                witnesses: two.cells - one.cells - instance.width() - instance.key_words(),
-                constraints: two.constraints - one.constraints,
-                lookups: two.lookups - one.lookups,
-                degree: Shape::of::<F, Job<F>>().degree,
-                k: first.k(),
-            })
-        })
-    }
-
-    /// What the benchmark's chain costs, without proving it.
-    pub fn cost(&self, instance: &Instance<F::Native>) -> Result<Cost, Error> {
-        self.chip(instance).scope(|| Cost::of(&Calls::<F>::new(instance)?))
+    pub(super) fn count_chain(&self, instance: &Instance<F::Native>) -> Result<Counts, Error> {
+        self.chip(instance).scope(|| Ok(Cost::of(&Calls::<F>::new(instance)?)?.counts))
     }
 }
 
-/// The counts of a chain.
-#[derive(Clone, Debug)]
-pub struct Cost {
-    /// The columns and the degree.
-    pub shape: Shape,
-    /// The chain of one call.
-    pub first: Usage,
-    /// The rows that one more call adds.
-    pub rows: usize,
-    /// The constraints that it adds.
-    pub constraints: usize,
-    /// The lookups that it adds.
-    pub lookups: usize,
+/// What it takes to size a chain.
+pub(super) struct Cost {
+    pub(super) counts: Counts,
+    shape: Shape,
+    /// The rows at the bottom that Halo2 keeps for itself.
+    reserved_rows: usize,
 }
 
 impl Cost {
@@ -122,30 +91,35 @@ impl Cost {
             Usage::of(&circuit).map(|usage| (chain.tally(&circuit, &usage), usage))
         };
         let ((one, first), (two, second)) = (lay_out(1)?, lay_out(2)?);
-        Ok(Self {
-            shape: Shape::of::<F, C::Circuit>(),
+        let [constraints, lookups, cells] = [0, 1, 2].map(|i| two[i] - one[i]);
+        let shape = Shape::of::<F, C::Circuit>();
+        let counts = Counts {
             rows: second.advice_rows - first.advice_rows,
-            constraints: two[0] - one[0],
-            lookups: two[1] - one[1],
-            first,
-        })
+            cells,
+            constraints,
+            lookups,
+            degree: shape.degree,
+            columns: shape.advice,
+            first_rows: first.advice_rows,
+            k: first.k(),
+        };
+        Ok(Self { counts, shape, reserved_rows: first.reserved_rows })
     }
 
     /// The number of calls of that size, unless they do not fit in their rows or in memory.
     fn count(&self, size: Option<Size>) -> Result<usize, Error> {
-        let overhead = self.first.advice_rows + self.first.reserved_rows;
-        match size.unwrap_or(Size::Fill(self.first.k().max(DEFAULT_K))) {
+        let Counts { rows: further, first_rows, k: least, .. } = self.counts;
+        let overhead = first_rows + self.reserved_rows;
+        match size.unwrap_or(Size::Fill(least.max(DEFAULT_K))) {
             Size::Count(count) => {
-                let rows = (count as f64 - 1.0) * self.rows as f64 + overhead as f64;
-                check_size(&self.shape, self.first.k().max(rows.log2().ceil() as u32))?;
+                let rows = (count as f64 - 1.0) * further as f64 + overhead as f64;
+                check_size(&self.shape, least.max(rows.log2().ceil() as u32))?;
                 Ok(count)
             }
-            Size::Fill(k) if k < self.first.k() => {
-                Err(ChipError::TooFewRows { k, needed: self.first.k() }.into())
-            }
+            Size::Fill(k) if k < least => Err(ChipError::TooFewRows { k, needed: least }.into()),
             Size::Fill(k) => {
                 check_size(&self.shape, k)?;
-                Ok(1 + ((1 << k) - overhead) / self.rows)
+                Ok(1 + ((1 << k) - overhead) / further)
             }
         }
     }
@@ -176,11 +150,11 @@ pub(crate) fn measure<F: Scalar>(
         layout,
         count,
         rows: usage.rows,
-        rows_per_hash: cost.rows as f64,
-        columns: cost.shape.advice,
-        constraints: cost.constraints,
-        lookups: cost.lookups,
-        degree: cost.shape.degree,
+        rows_per_hash: cost.counts.rows as f64,
+        columns: cost.counts.columns,
+        constraints: cost.counts.constraints,
+        lookups: cost.counts.lookups,
+        degree: cost.counts.degree,
         k: usage.k(),
         zero_knowledge: true,
         setup_ms,

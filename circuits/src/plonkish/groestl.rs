@@ -13,7 +13,7 @@ use super::trial::{Forged, Trial};
 use super::{Halo2, proof};
 use crate::Error;
 use crate::groestl::{AUDITED_MESSAGE, GroestlSystem, compress_in_place, size_of_digest};
-use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::harness::{Attempt, Counts, Measurement, Scope, Size};
 
 /// Which chip a job uses.
 #[derive(Clone, Copy)]
@@ -72,16 +72,8 @@ impl<F: Scalar> Chain<F> for Compressions {
         Ok(elements(&state[..state.len() / 2]).into_iter().map(F::from_native).collect())
     }
 
-    fn tally(&self, job: &Job<F>, _: &Usage) -> [usize; 2] {
-        let seen = &job.take_seen()[0];
-        [seen.constraints, seen.lookups]
-    }
-}
-
-impl<F: Scalar> Halo2<F> {
-    /// What a chain of Grøstl's compressions costs, without proving it.
-    pub fn groestl_cost(&self, digest: DigestSize) -> Result<Cost, Error> {
-        scope(Chip(self.layout, None), || Cost::of::<F, _>(&Compressions::new(digest)))
+    fn tally(&self, job: &Job<F>, _: &Usage) -> [usize; 3] {
+        job.tally()
     }
 }
 
@@ -91,6 +83,11 @@ impl<F: Scalar> GroestlSystem for Halo2<F> {
         scope(Chip(self.layout, None), || {
             measure::<F>(&chain, "compress", self.name, size, self.runs, srs)
         })
+    }
+
+    fn count(&self, digest: DigestSize) -> Result<Counts, Error> {
+        let chain = Compressions::new(digest);
+        scope(Chip(self.layout, None), || Ok(Cost::of::<F, _>(&chain)?.counts))
     }
 
     fn audit(&self, digest: DigestSize, audit: Scope) -> Result<Vec<Attempt>, Error> {

@@ -125,6 +125,12 @@ impl<F: Scalar> Job<F> {
         std::mem::take(&mut self.seen.lock().expect("synthesis did not panic"))
     }
 
+    /// The constraints, the lookups and the cells of the first run.
+    pub(super) fn tally(&self) -> [usize; 3] {
+        let seen = &self.take_seen()[0];
+        [seen.constraints, seen.lookups, seen.cells]
+    }
+
     pub(crate) fn blind(&self) -> Self {
         Self {
             runs: self.runs.iter().map(|run| Run::blind(run.inputs.len())).collect(),

@@ -12,9 +12,7 @@ use std::path::PathBuf;
 
 use hashloom_native::Instance;
 
-pub use self::bench::Cost;
 use self::job::Chip;
-pub use self::proof::Shape;
 use self::shim::Scalar;
 use self::shim::chips::Layout;
 use super::shim;
@@ -25,7 +23,7 @@ use crate::statement::Statement;
 
 /// Halo2 over the field `F`, in one layout.
 #[derive(Clone, Debug)]
-pub struct Halo2<F> {
+pub(crate) struct Halo2<F> {
     name: &'static str,
     layout: Layout,
     large_table: bool,
@@ -36,7 +34,7 @@ pub struct Halo2<F> {
 
 impl<F: Scalar> Halo2<F> {
     /// The layout of this name, which ends in `-16` for 16-bit tables.
-    pub fn new(name: &'static str, settings: &Settings) -> Option<Self> {
+    pub(crate) fn new(name: &'static str, settings: &Settings) -> Option<Self> {
         let width = name.strip_suffix("-16");
         let layout = *Layout::ALL.iter().find(|layout| layout.name() == width.unwrap_or(name))?;
         Some(Self {
@@ -74,7 +72,17 @@ impl<F: Scalar> ProofSystem<F::Native> for Halo2<F> {
     }
 
     fn count(&self, instance: &Instance<F::Native>) -> Result<Counts, Error> {
-        self.count_permutation(instance)
+        self.count_chain(instance)
+    }
+
+    fn check(
+        &self,
+        instance: &Instance<F::Native>,
+        statement: &Statement,
+        inputs: &[Vec<F::Native>],
+        public: &[F::Native],
+    ) -> Result<bool, Error> {
+        self.chip_for(instance, statement).scope(|| proof::mock::<F>(statement, inputs, public))
     }
 
     fn audit(&self, instance: &Instance<F::Native>, scope: Scope) -> Result<Vec<Attempt>, Error> {

@@ -3,9 +3,6 @@
 use std::iter::from_fn;
 use std::path::Path;
 
-use hashloom_native::Instance;
-
-use super::Halo2;
 use super::job::{Job, Run, Work};
 use super::shim::chips::{ChipField, smallest_k};
 use super::shim::plonk::{Circuit, ConstraintSystem};
@@ -20,13 +17,13 @@ const MAX_STATEMENT_K: u32 = 17;
 
 /// The columns and the degree of a circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub(crate) struct Shape {
     /// The advice columns.
-    pub advice: usize,
+    pub(crate) advice: usize,
     /// The fixed columns, tables included.
-    pub fixed: usize,
+    pub(crate) fixed: usize,
     /// The highest degree.
-    pub degree: usize,
+    pub(crate) degree: usize,
 }
 
 impl Shape {
@@ -96,24 +93,13 @@ pub(super) fn verify<F: Scalar>(
     Ok(parameters.verify(&parameters.verifying_key(&job)?, proof, &convert(public)))
 }
 
-impl<F: Scalar> Halo2<F> {
-    /// Whether the mock prover accepts that each list of `inputs` gives its share of `public`.
-    pub fn mock(
-        &self,
-        instance: &Instance<F::Native>,
-        statement: &Statement,
-        inputs: &[Vec<F::Native>],
-        public: &[F::Native],
-    ) -> Result<bool, Error> {
-        let mut job = Job::<F>::private(
-            statement.clone(),
-            inputs.iter().map(|inputs| Run::honest(inputs)).collect(),
-        );
-        job.is_public = true;
-        self.chip(instance).scope(|| {
-            Ok(shim::MockProver::run(smallest_k(&job)?, &job, vec![convert(public)])?
-                .verify()
-                .is_ok())
-        })
-    }
+pub(super) fn mock<F: Scalar>(
+    statement: &Statement,
+    inputs: &[Vec<F::Native>],
+    public: &[F::Native],
+) -> Result<bool, Error> {
+    let runs = inputs.iter().map(|inputs| Run::honest(inputs)).collect();
+    let mut job = Job::<F>::private(statement.clone(), runs);
+    job.is_public = true;
+    Ok(shim::MockProver::run(smallest_k(&job)?, &job, vec![convert(public)])?.verify().is_ok())
 }

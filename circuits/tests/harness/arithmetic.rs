@@ -2,32 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use hashloom_circuits::arithmetic::{FieldOf, Job, Snark, Task};
 use hashloom_circuits::backend::{Backend, HarnessField, Settings};
-use hashloom_circuits::dusk::Dusk;
-use hashloom_circuits::groth16::{OnBls12_381, OnBn254};
 use hashloom_circuits::harness::{Attempt, Scope};
-use hashloom_circuits::statement::Statement;
-use hashloom_gadgets::arithmetic::System;
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::instances::*;
-use hashloom_native::{Field, Instance};
-use hashloom_vectors::{Case, cases};
+use hashloom_native::{Instance, with_instance};
 
+use crate::halo2_vectors::check_vectors;
 use crate::{accepted, hashloom};
-
-/// Checks that the circuit's constraints hold, and that it computes `output`.
-pub(crate) fn assert_computes<P: Snark>(
-    instance: &Instance<FieldOf<P>>,
-    statement: Statement,
-    inputs: Vec<FieldOf<P>>,
-    output: &[FieldOf<P>],
-) {
-    let (job, mut system) = (Job::new(instance, Task::Statement(statement), inputs), P::empty());
-    let words = job.write(&mut system).unwrap().0;
-    assert!(words.iter().map(|word| system.value(word).unwrap()).eq(output.iter().copied()));
-    assert_eq!(P::table(&system).unwrap().broken_rows(&[]), [0; 0], "{instance:?}");
-}
 
 fn has_lookups(name: &str) -> bool {
     name.starts_with("skyscraper") || name.starts_with("reinforced-concrete")
@@ -35,48 +17,15 @@ fn has_lookups(name: &str) -> bool {
 
 #[test]
 fn every_known_answer_holds() {
-    fn check<P: Snark>(instance: &Instance<FieldOf<P>>) {
-        for operation in ["permute", "compress", "hash"] {
-            for Case { key, input, output } in cases(instance.name(), operation) {
-                let statement = match operation {
-                    "permute" => Statement::KeyedPermutation,
-                    "compress" => Statement::Compressions(1),
-                    _ => Statement::KeyedHash(input.len()),
-                };
-                let key = key.filter(|_| operation != "compress").unwrap_or_default();
-                assert_computes::<P>(instance, statement, [input, key].concat(), &output);
-            }
-        }
-    }
     for entry in all().filter(|entry| !has_lookups(entry.name)) {
-        match entry.instance {
-            AnyInstance::Bn254(instance) => check::<OnBn254>(instance),
-            AnyInstance::Bls12_381(instance) => {
-                check::<OnBls12_381>(instance);
-                check::<Dusk>(instance);
-            }
-            _ => {}
+        for backend in [Backend::Dusk, Backend::Groth16] {
+            let operations = &["permute", "compress", "hash"];
+            with_instance!(entry.instance, it => check_vectors(it, (backend, "standard"), operations));
         }
     }
 }
 
-#[test]
-fn a_real_proof_binds_its_public_values() {
-    fn check<P: Snark>(instance: &Instance<FieldOf<P>>) {
-        let Case { input, mut output, .. } = cases(instance.name(), "compress").remove(0);
-        let job = Job::new(instance, Task::Statement(Statement::Compressions(1)), input);
-        let keys = P::setup(&job).unwrap().0;
-        let proof = P::prove(&keys, &job).unwrap();
-        assert!(P::verify(&keys, &proof, &output));
-        assert!(!P::verify(&keys, &proof, &output.repeat(2)) && !P::verify(&keys, &proof, &[]));
-        output[0] += FieldOf::<P>::ONE;
-        assert!(!P::verify(&keys, &proof, &output));
-    }
-    check::<Dusk>(&ANEMOI_BLS12_381_T2);
-    check::<OnBls12_381>(&ANEMOI_BLS12_381_T2);
-    check::<OnBn254>(&ANEMOI_BN254_T2);
-}
-
+/// With real proofs, the audit also tries an honest proof on other public values.
 #[test]
 fn the_audit_rejects_every_forgery_of_every_instance() {
     let results = hashloom("audit --backend dusk,groth16 --format json").results();

@@ -3,10 +3,8 @@
 use std::fs;
 
 use hashloom_circuits::backend::{Backend, Settings};
-use hashloom_circuits::halo2::Halo2;
-use hashloom_circuits::harness::Size;
+use hashloom_circuits::harness::{Runs, Size};
 use hashloom_circuits::statement::Statement;
-use hashloom_gadgets::halo2::curves::Bls12_381Scalar;
 use hashloom_native::instances::*;
 use hashloom_native::{Bls12_381, Elc, Field, Instance, LinearMap};
 use hashloom_vectors::{Case, compressions};
@@ -26,25 +24,17 @@ fn each<F: Field>(families: [&ModeFamily<F>; 2], check: impl Fn(&Instance<F>, Ve
 }
 
 fn check_on_bls12_381(instance: &Instance<Bls12_381>, known: Vec<Case<Bls12_381>>) {
-    let halo2 = Halo2::<Bls12_381Scalar>::new("balanced", &Settings::default()).unwrap();
-    for Case { input, mut output, .. } in known {
-        #[cfg(all(feature = "dusk", feature = "groth16"))]
-        {
-            use hashloom_circuits::{dusk::Dusk, groth16::OnBls12_381};
-
-            use crate::arithmetic::assert_computes;
-            assert_computes::<Dusk>(instance, Statement::Compressions(1), input.clone(), &output);
-            assert_computes::<OnBls12_381>(
-                instance,
-                Statement::Compressions(1),
-                input.clone(),
-                &output,
-            );
-        }
-        let inputs = [input];
-        assert!(halo2.mock(instance, &Statement::Compressions(1), &inputs, &output).unwrap());
-        output[0] += Bls12_381::ONE;
-        assert!(!halo2.mock(instance, &Statement::Compressions(1), &inputs, &output).unwrap());
+    let (inputs, outputs): (Vec<_>, Vec<_>) =
+        known.into_iter().map(|it| (it.input, it.output)).unzip();
+    let (right, mut wrong) = (outputs.concat(), outputs.concat());
+    wrong[0] += Bls12_381::ONE;
+    for backend in
+        [Backend::Halo2, Backend::Dusk, Backend::Groth16].into_iter().filter(|it| it.is_built())
+    {
+        let system = backend.open(&Settings::default()).unwrap();
+        let holds =
+            |public| system.check(instance, &Statement::Compressions(1), &inputs, public).unwrap();
+        assert!(holds(&right) && !holds(&wrong), "{instance:?} on {backend:?}");
     }
 }
 
@@ -69,7 +59,7 @@ fn general_matrices_agree_with_native_code() {
 /// A benchmark fails unless the proved output is the native one, which the known answers pin.
 #[test]
 fn every_instance_on_goldilocks_proves_in_custom_gates() {
-    let settings = Settings { runs: hashloom_circuits::harness::Runs::One, ..Settings::default() };
+    let settings = Settings { runs: Runs::One, ..Settings::default() };
     let plonky2 = Backend::Plonky2.open(&settings).unwrap();
     each([&HADES_MODES_GOLDILOCKS, &RESCUE_MODES_GOLDILOCKS], |instance, _| {
         let cost = plonky2.bench(instance, Some(Size::Count(2))).unwrap();

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use halo2_proofs::pasta::Fp;
 use hashloom_circuits::backend::{Backend, Settings};
 use hashloom_circuits::groestl::{GroestlSystem, open};
-use hashloom_circuits::halo2::Halo2;
 use hashloom_circuits::harness::{Runs, Scope, Size};
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::groestl::Size as DigestSize;
@@ -56,9 +54,8 @@ fn a_compression_proves_and_costs_what_the_docs_say() {
         "| Block | Halo2 lookups | Narrow | Balanced | Wide | Plonky2 rows |\n|---|---|---|---|---|---|\n",
     );
     for size in [SHORT, LONG] {
-        let halo2 = ["narrow", "balanced", "wide"].map(|layout| {
-            Halo2::<Fp>::new(layout, &Settings::default()).unwrap().groestl_cost(size).unwrap()
-        });
+        let halo2 = ["narrow", "balanced", "wide"]
+            .map(|layout| system(Backend::Halo2, layout).count(size).unwrap());
         let plonky2 = system(Backend::Plonky2, "gate").bench(size, Some(Size::Count(1))).unwrap();
         assert!(plonky2.verified);
         if size == SHORT {
@@ -66,7 +63,7 @@ fn a_compression_proves_and_costs_what_the_docs_say() {
                 halo2.iter().all(|cost| cost.lookups <= 4500) && plonky2.rows_per_hash <= 700.0
             );
         }
-        let shapes = halo2.each_ref().map(|it| format!("{} × {}", it.rows, it.shape.advice));
+        let shapes = halo2.each_ref().map(|it| format!("{} × {}", it.rows, it.columns));
         let (bytes, lookups, rows) = (size.block_bytes(), halo2[0].lookups, plonky2.rows_per_hash);
         table +=
             &format!("| {bytes} bytes | {lookups} | {} | {} |\n", shapes.join(" | "), rows.ceil());

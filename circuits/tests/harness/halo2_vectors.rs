@@ -3,44 +3,29 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use halo2_proofs::pasta::{Fp, Fq};
-use hashloom_circuits::backend::Settings;
-use hashloom_circuits::halo2::{Cost, Halo2, Scalar};
+use hashloom_circuits::backend::{Backend, HarnessField, Settings};
+use hashloom_circuits::harness::Counts;
 use hashloom_circuits::statement::Statement;
-use hashloom_gadgets::halo2::curves::{Bls12_381Scalar, Bn254Scalar};
-use hashloom_native::instances::{self, AnyInstance};
-use hashloom_native::{Field, Instance};
+use hashloom_native::instances;
+use hashloom_native::{Instance, with_instance};
 use hashloom_vectors::{Case, cases};
 use rayon::prelude::*;
 
 use crate::assert_doc_block;
 
-/// Evaluates `$body` with the instance and its harness, unless the instance is over Goldilocks.
-macro_rules! on_halo2 {
-    ($entry:expr, $layout:expr, |$system:ident, $instance:ident| $body:expr) => {
-        match $entry.instance {
-            AnyInstance::Pallas($instance) => on_halo2!(Fp, $layout, $system, $body),
-            AnyInstance::Vesta($instance) => on_halo2!(Fq, $layout, $system, $body),
-            AnyInstance::Bn254($instance) => on_halo2!(Bn254Scalar, $layout, $system, $body),
-            AnyInstance::Bls12_381($instance) => {
-                on_halo2!(Bls12_381Scalar, $layout, $system, $body)
-            }
-            _ => None,
-        }
+/// Does nothing if the backend is not built, or does not have the instance's field.
+pub(crate) fn check_vectors<F: HarnessField>(
+    instance: &Instance<F>,
+    (backend, layout): (Backend, &str),
+    operations: &[&str],
+) {
+    if !(backend.is_built() && backend.supports(F::NAME)) {
+        return;
+    }
+    let system = backend.open(&Settings::in_layout(layout)).unwrap();
+    let mock = |statement: &Statement, inputs: &[Vec<F>], public: &[F]| {
+        system.check(instance, statement, inputs, public).unwrap()
     };
-    ($field:ty, $layout:expr, $system:ident, $body:expr) => {{
-        let $system = system::<$field>($layout);
-        Some($body)
-    }};
-}
-
-fn system<F: Scalar>(layout: &'static str) -> Halo2<F> {
-    Halo2::new(layout, &Settings::default()).unwrap()
-}
-
-type Mock<'a, F> = &'a dyn Fn(&Statement, &[Vec<F>], &[F]) -> bool;
-
-fn check_vectors<F: Field>(instance: &Instance<F>, operations: &[&str], mock: Mock<'_, F>) {
     for &operation in operations {
         // Cases of one length share a circuit.
         let mut groups = BTreeMap::<usize, (Vec<Vec<F>>, Vec<F>)>::new();
@@ -75,48 +60,29 @@ fn every_known_answer_holds_in_every_layout() {
     let tasks: Vec<_> =
         instances::all().flat_map(|entry| layouts.map(|layout| (entry, layout))).collect();
     tasks.par_iter().for_each(|(entry, (layout, operations))| {
-        on_halo2!(entry, layout, |system, instance| {
-            check_vectors(instance, operations, &|statement, inputs, public| {
-                system.mock(instance, statement, inputs, public).unwrap()
-            })
-        });
-        #[cfg(feature = "halo2-kzg")]
-        if let AnyInstance::Bn254(instance) = entry.instance {
-            use halo2_axiom::halo2curves::bn256::Fr;
-            let system =
-                hashloom_circuits::halo2_kzg::Halo2::<Fr>::new(layout, &Settings::default())
-                    .unwrap();
-            check_vectors(instance, operations, &|statement, inputs, public| {
-                system.mock(instance, statement, inputs, public).unwrap()
-            });
+        for backend in [Backend::Halo2, Backend::Halo2Kzg] {
+            with_instance!(entry.instance, it => check_vectors(it, (backend, layout), operations));
         }
     });
 }
 
 #[test]
 fn skyscrapers_known_answers_hold_with_the_16_bit_table() {
-    for (name, layout) in
-        [("skyscraper2-bn254-t2", "narrow-16"), ("skyscraper1-pallas-t6", "wide-16")]
-    {
-        let entry = instances::all().find(|entry| entry.name == name).unwrap();
-        on_halo2!(entry, layout, |system, instance| {
-            check_vectors(instance, &["permute"], &|statement, inputs, public| {
-                system.mock(instance, statement, inputs, public).unwrap()
-            })
-        });
-    }
+    check_vectors(&instances::SKYSCRAPER2_BN254_T2, (Backend::Halo2, "narrow-16"), &["permute"]);
+    check_vectors(&instances::SKYSCRAPER1_PALLAS_T6, (Backend::Halo2, "wide-16"), &["permute"]);
 }
 
-fn cost(name: &str, layout: &'static str) -> Cost {
+fn cost(name: &str, layout: &str) -> Counts {
     let entry = instances::all().find(|entry| entry.name == name).unwrap();
-    on_halo2!(entry, layout, |system, instance| system.cost(instance).unwrap()).unwrap()
+    let settings = Settings::in_layout(layout);
+    with_instance!(entry.instance, it => Backend::Halo2.open(&settings).unwrap().count(it).unwrap())
 }
 
 #[test]
 fn the_chips_beat_the_skyscraper_papers_counts() {
     for name in ["skyscraper1-bls12-381-t2", "skyscraper2-pallas-t2"] {
-        assert!(cost(name, "narrow").first.advice_rows <= 138);
-        assert!(cost(name, "narrow-16").first.advice_rows <= 74);
+        assert!(cost(name, "narrow").first_rows <= 138);
+        assert!(cost(name, "narrow-16").first_rows <= 74);
     }
     for layout in ["narrow", "balanced", "wide"] {
         assert!(cost("reinforced-concrete-bn254-t3", layout).lookups < 267);
@@ -131,14 +97,14 @@ fn rows_columns_degree_and_lookups_are_those_in_the_docs() {
     );
     let mut add = |name: &str, suffix: &str, layouts: [&'static str; 3]| {
         let costs = layouts.map(|layout| cost(name, layout));
-        let each = |count: &dyn Fn(&Cost) -> usize| match costs.each_ref().map(count) {
+        let each = |count: &dyn Fn(&Counts) -> usize| match costs.each_ref().map(count) {
             [a, b, c] if a == b && b == c => a.to_string(),
             [a, b, c] => format!("{a} / {b} / {c}"),
         };
         let [narrow, balanced, wide] =
-            costs.each_ref().map(|cost| format!("{} × {}", cost.rows, cost.shape.advice));
+            costs.each_ref().map(|cost| format!("{} × {}", cost.rows, cost.columns));
         let (constraints, lookups) = (each(&|cost| cost.constraints), each(&|cost| cost.lookups));
-        let (degree, k) = (each(&|cost| cost.shape.degree), each(&|cost| cost.first.k() as usize));
+        let (degree, k) = (each(&|cost| cost.degree), each(&|cost| cost.k as usize));
         writeln!(table, "| `{name}`{suffix} | {narrow} | {balanced} | {wide} | {constraints} | {lookups} | {degree} | {k} |").unwrap();
     };
     add("skyscraper2-bn254-t2", ", 16-bit table", ["narrow-16", "balanced-16", "wide-16"]);

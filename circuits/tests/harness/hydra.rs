@@ -57,7 +57,7 @@ fn bad_input_gets_its_cause() {
     ] {
         hashloom(&good.replace(right, wrong)).assert_fails(2, cause);
     }
-    hashloom("permute hydra-bn254-t4 1 2 3 4").assert_fails(2, "is not a permutation");
+    hashloom("permute hydra-bn254-t4 1 2 3 4").assert_fails(2, "is a stream cipher");
     hashloom("audit hydra-p127-t4").assert_fails(2, "its backends are native");
 }
 

@@ -51,6 +51,27 @@ fn round_trip(statement: &str, computed: &str, words: &str) {
     assert!(SECRET_IN_HEX.iter().chain(&[SECRET]).all(|secret| !file.contains(secret)));
 }
 
+/// It calls no permutation, so its few rows are not what decides k.
+#[test]
+fn the_empty_message_proves_with_a_chip_that_is_taller_than_the_circuit() {
+    round_trip("preimage mimc-feistel-bn254-t2", "hash mimc-feistel-bn254-t2", "0 words");
+}
+
+#[test]
+fn verify_holds_a_proof_to_the_expected_statement() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/proofs-v1");
+    let verify =
+        |fields| hashloom_in(&stored, &format!("verify halo2-membership.json --expect {fields}"));
+    assert_eq!(
+        verify("instance=Skyscraper2-pallas-t2,kind=membership,depth=2,plain=false").lines().len(),
+        1
+    );
+    for fields in ["plain=true", "depth=2,arity=4", "words=null", "instance=poseidon-pallas-t3"] {
+        verify(fields).assert_fails(1, "another statement");
+    }
+    verify("deep=2").assert_fails(2, "FIELD=VALUE");
+}
+
 #[test]
 fn halo2_proves_preimages_and_membership() {
     for message in [

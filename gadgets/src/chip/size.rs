@@ -18,6 +18,9 @@ pub struct Usage {
     pub selectors: Vec<Selector>,
     /// The rows at the bottom that Halo2 keeps for itself.
     pub reserved_rows: usize,
+    /// The least k at which no two rotations of a column meet in one row, which provers refuse. A
+    /// gate has its rotations even if it is never switched on.
+    pub k_of_rotations: u32,
 }
 
 impl Usage {
@@ -28,13 +31,14 @@ impl Usage {
         Ok(Self {
             rows: usage.rows.max(meta.minimum_rows() - reserved_rows),
             reserved_rows,
+            k_of_rotations: k_of_rotations(&shim::advice_queries(&meta)),
             ..usage
         })
     }
 
     /// The smallest k.
     pub fn k(&self) -> u32 {
-        (self.rows + self.reserved_rows).next_power_of_two().ilog2()
+        (self.rows + self.reserved_rows).next_power_of_two().ilog2().max(self.k_of_rotations)
     }
 
     pub(in super::super) fn touch(&mut self, row: usize) {
@@ -45,6 +49,18 @@ impl Usage {
         self.touch(row);
         self.advice_rows = self.advice_rows.max(row + 1);
     }
+}
+
+fn k_of_rotations(queries: &[(usize, i32)]) -> u32 {
+    let least = |(a, b): (&(usize, i32), &(usize, i32))| {
+        (a.0 == b.0 && a.1 < b.1).then(|| (b.1 - a.1).trailing_zeros() + 1)
+    };
+    queries
+        .iter()
+        .flat_map(|a| queries.iter().map(move |b| (a, b)))
+        .filter_map(least)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The smallest k for which `circuit` fits in 2^k rows, tables and blinding rows included. It

@@ -25,6 +25,21 @@ impl Placement {
     }
 }
 
+/// The index of the column and the rotation of each. Halo2 shows them only in the text from which it
+/// makes a verifying key's hash, so that text is stable.
+pub(super) fn advice_queries<F: PrimeField>(meta: &ConstraintSystem<F>) -> Vec<(usize, i32)> {
+    fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+        Some(text.split_once(start)?.1.split_once(end)?.0)
+    }
+    let query = |text| {
+        let (column, rotation) = (between(text, "index: ", ",")?, between(text, "Rotation(", ")")?);
+        Some((column.parse().ok()?, rotation.parse().ok()?))
+    };
+    let text = format!("{:?}", meta.pinned());
+    let queries = between(&text, " advice_queries: [", "]").unwrap_or_default();
+    queries.split("Column").filter_map(query).collect()
+}
+
 pub(super) fn value<F: PrimeField>(word: &Word<F>) -> Value<F> {
     word.value().copied()
 }

@@ -16,6 +16,11 @@ pub(super) use super::dry_run::dry_run;
 /// Whatever its type says, halo2-axiom keeps the value only until synthesis ends.
 pub type Word<F> = AssignedCell<&'static Assigned<F>, F>;
 
+/// The index of the column and the rotation of each.
+pub(super) fn advice_queries<F: PrimeField>(meta: &ConstraintSystem<F>) -> Vec<(usize, i32)> {
+    meta.advice_queries().iter().map(|(column, rotation)| (column.index(), rotation.0)).collect()
+}
+
 pub(super) fn value<F: PrimeField>(word: &Word<F>) -> Value<F> {
     word.value().map(|value| value.evaluate())
 }

@@ -29,9 +29,11 @@ pub(crate) fn permute<P: Permutation + ?Sized>(permutation: &P, states: &mut [P:
 /// Runs `rounds` on groups of states while there are enough, then on the rest singly.
 pub(super) fn run<F: Field>(rounds: &impl Rounds<F>, width: usize, mut states: &mut [F]) {
     if states.len() > width {
-        if const { !is_big::<F>() } {
+        if const { size_of::<F>() == size_of::<Goldilocks>() } {
             states = in_groups::<F, Lanes<F>, _>(rounds, width, states);
-        } else if let Some(avx2) = Avx2::get() {
+        } else if const { is_big::<F>() }
+            && let Some(avx2) = Avx2::get()
+        {
             states = avx2.in_groups(rounds, width, states);
         }
     }

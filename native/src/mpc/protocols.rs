@@ -80,12 +80,14 @@ impl<F: Field, const N: usize> Evaluator<F, N> {
         (r3 + r2 * y.times(3) + r * y.square().times(3) + y.pow(3)).after(time)
     }
 
-    /// The power, for an exponent that is not zero. From the lowest bit up, the products run beside
-    /// the squarings.
+    /// The power, for an exponent that is not zero.
     pub(super) fn power(&self, x: Sharing<F, N>, exponent: u64) -> Sharing<F, N> {
-        if exponent == 3 {
-            return self.cube(x);
-        }
+        if exponent == 3 { self.cube(x) } else { self.square_and_multiply(x, exponent) }
+    }
+
+    /// The `Pow` of Algorithms 5 and 6. From the lowest bit up, the products run beside the
+    /// squarings.
+    fn square_and_multiply(&self, x: Sharing<F, N>, exponent: u64) -> Sharing<F, N> {
         let lowest = exponent.trailing_zeros();
         let mut square = (0..lowest).fold(x, |square, _| self.square(square));
         (lowest + 1..=exponent.ilog2()).fold(square, |product, bit| {
@@ -97,7 +99,7 @@ impl<F: Field, const N: usize> Evaluator<F, N> {
     /// Algorithm 5, for an exponent that is not zero.
     pub(super) fn masked_power(&self, x: Sharing<F, N>, exponent: u64) -> Sharing<F, N> {
         let [r, inverse] = self.inverse_pair();
-        let unmask = self.power(inverse, exponent);
+        let unmask = self.square_and_multiply(inverse, exponent);
         let (y, time) = self.reveal(self.multiply(x, r));
         (unmask * y.pow(exponent)).after(time)
     }
@@ -105,7 +107,8 @@ impl<F: Field, const N: usize> Evaluator<F, N> {
     /// Algorithm 6.
     pub(super) fn root(&self, x: Sharing<F, N>, root: &Root<F>) -> Sharing<F, N> {
         let [r, inverse] = self.inverse_pair();
-        let (y, time) = self.reveal(self.multiply(x, self.power(r, root.degree())));
+        let mask = self.square_and_multiply(r, root.degree());
+        let (y, time) = self.reveal(self.multiply(x, mask));
         let mut masked = [y];
         F::roots(&mut masked, root);
         (inverse * masked[0]).after(time)

@@ -8,7 +8,7 @@ use crate::harness::Size;
 use crate::reproduce::plan::{Plan, Reading, Run};
 use crate::{Error, catalogue};
 
-pub(super) static PLAN: Plan = Plan {
+pub(super) const PLAN: Plan = Plan {
     name: "chooser",
     title: "Native time against proving time",
     source: ["hashloom", "no document has this table"],

@@ -7,7 +7,7 @@ use crate::native::nanoseconds;
 use crate::reproduce::plan::{Plan, Reading, Run};
 use crate::{Error, catalogue};
 
-pub(super) static PLAN: Plan = Plan {
+pub(super) const PLAN: Plan = Plan {
     name: "groestl-1",
     title: "Speed of Grøstl with AES-NI",
     source: ["Grøstl, a SHA-3 candidate, version 2.0.1, 2011", "Table 1"],

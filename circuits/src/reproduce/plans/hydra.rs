@@ -20,7 +20,7 @@ const COUNTED: Plan = Plan {
     ..Plan::USUAL
 };
 
-pub(super) static PLANS: [Plan; 5] = [
+pub(super) const PLANS: [Plan; 5] = [
     Plan {
         name: "hydra-1",
         title: "Hydra and its rivals on secret shares",

@@ -48,7 +48,7 @@ macro_rules! published {
 }
 use published;
 
-/// In the order of the report.
+/// In the order of the report. As statics, the plans would have the unit tests compile every prover.
 pub(super) fn all() -> impl Iterator<Item = &'static Plan> {
     let [table_3, table_6, table_7] = &skyscraper_formulas::PLANS;
     let [table_4, tables_8_to_10 @ ..] = &skyscraper_speed::PLANS;

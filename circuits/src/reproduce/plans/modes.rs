@@ -16,7 +16,7 @@ const TALK: &str =
 const BY_MODE: Plan =
     Plan { when_quick: "Each circuit is proved once.", keys: 3, ranked_within: 2, ..Plan::USUAL };
 
-pub(super) static PLANS: [Plan; 4] = [
+pub(super) const PLANS: [Plan; 4] = [
     Plan {
         name: "modes-native",
         title: "Native time of the compression modes",

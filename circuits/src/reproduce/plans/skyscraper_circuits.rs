@@ -13,7 +13,7 @@ use crate::{Error, catalogue, sample};
 
 const OUR_CHIP: &str = "our sound chip";
 
-pub(super) static PLANS: [Plan; 3] = [
+pub(super) const PLANS: [Plan; 3] = [
     Plan {
         name: "skyscraper-11",
         title: "The circuit of one Bar",
@@ -88,8 +88,7 @@ fn bar(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let layout = if row[0] == "16" { "wide-16" } else { "wide" };
     let (paper, ours) = (build(Bn254::ZERO), chip(run, &Instance::new("bar", OneBar)?, layout)?);
     Ok(vec![
-        // The paper counts the Bar's input too.
-        Reading::of(paper.witnesses).best(ours.witnesses + 1, OUR_CHIP),
+        Reading::of(paper.witnesses).best(ours.cells, OUR_CHIP),
         Reading::of(paper.constraints).best(ours.constraints, OUR_CHIP),
         Reading::of(paper.lookups).best(ours.lookups, OUR_CHIP),
         Reading::of((100 * accepted + INPUTS / 2) / INPUTS),
@@ -132,7 +131,9 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     if row[0].starts_with("skyscraper") {
         let ours = chip(run, instance, "wide-16")?;
         let mut readings = readings(paper_counts(components(instance)), two_rounds);
-        for (index, best) in [(0, ours.witnesses), (1, ours.constraints), (3, ours.lookups)] {
+        for (index, best) in
+            [(0, ours.cells - instance.width()), (1, ours.constraints), (3, ours.lookups)]
+        {
             readings[index] = readings[index].clone().best(best, OUR_CHIP);
         }
         return Ok(readings);
@@ -144,12 +145,15 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         }
         "poseidon-bn254-t3" => "This is circomlib's instance, with 57 partial rounds and not 56.",
         _ => {
-            "The paper counts one witness for each word of each round. Our chip also has cells for \
-             its outputs, and for the feed-forward if it has one."
+            "The paper counts one witness for each word of each round. Our chip has a few more, \
+             for its outputs and for the feed-forward of its compression function."
         }
     };
     let ours = chip(run, instance, "wide")?;
-    Ok(readings([ours.witnesses, ours.constraints, ours.degree - 1, ours.lookups], why))
+    Ok(readings(
+        [ours.cells - instance.width(), ours.constraints, ours.degree - 1, ours.lookups],
+        why,
+    ))
 }
 
 fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {

@@ -8,7 +8,7 @@ use super::{SKYSCRAPER, published};
 use crate::Error;
 use crate::reproduce::plan::{Plan, Reading, Run, number};
 
-pub(super) static PLANS: [Plan; 3] = [
+pub(super) const PLANS: [Plan; 3] = [
     Plan {
         name: "skyscraper-3",
         title: "Examples of Bars",

@@ -21,7 +21,7 @@ const QUICK_LEAVES: usize = 1 << 12;
 const OTHER_CODE: &str = "The paper times the designers' code on a Ryzen 9 7900X. Ours is tuned to \
     another degree for each hash, and SHA-256 depends on the processor's instructions for it.";
 
-pub(super) static PLANS: [Plan; 4] = [
+pub(super) const PLANS: [Plan; 4] = [
     Plan {
         name: "skyscraper-4",
         title: "Skyscraper on wider states",

@@ -14,13 +14,14 @@ const THESIS: &str = "Mitjans Llorach, Implementation of algebraic cryptographic
     the Plonk framework, TU Wien, 2024";
 
 const BY_RULE: &str = "The designers' rule for 128 bits of security.";
+const NO_RULE: &str = "Arion's designers give no number for this field. The thesis' code runs 8.";
 const TUNED: &str = "Our code is tuned to another degree for each hash than the thesis' code, \
     most of all in its roots and its partial rounds.";
 
 const PROVED: Plan =
     Plan { when_quick: "Each circuit is proved once.", keys: 3, ranked_within: 1, ..Plan::USUAL };
 
-pub(super) static PLANS: [Plan; 7] = [
+pub(super) const PLANS: [Plan; 7] = [
     Plan {
         name: "thesis-5.1",
         title: "Round numbers on Goldilocks",
@@ -125,9 +126,12 @@ fn rounds<F: HarnessField>(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error>
             one(Anemoi::<F>::recommended_rounds(t)),
             "The thesis copies an older table. Its own equation 4.29 gives these numbers.",
         ),
-        _ => (one(Arion::<F>::recommended_rounds(t)), ""),
+        _ => match Arion::<F>::recommended_rounds(t) {
+            Ok(rounds) => (Ok(vec![rounds]), ""),
+            Err(_) => return Ok(vec![Reading::absent(NO_RULE)]),
+        },
     };
-    Ok(vec![rounds.map_or_else(Reading::absent, |it| Reading::of_rounds(&it).because(why))])
+    Ok(vec![Reading::of_rounds(&rounds?).because(why)])
 }
 
 /// Runs `work` on the permutation that a row names by its width, hash and rounds.
