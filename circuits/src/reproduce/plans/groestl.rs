@@ -15,7 +15,8 @@ pub(super) const PLAN: Plan = Plan {
         has. The length of a cycle is timed on a chain of additions and rotations. The document \
         has an Intel Core i7 M620.",
     published: published!("groestl-1"),
-    reordered: "The document has one figure for each block size, and here each digest size is timed.",
+    reordered: "With VAES, the long state fills registers of 256 bits, and so costs no more for \
+        each byte than the short one. The document has registers of 128 bits.",
     seconds: [1.2; 2],
     measure,
     ..Plan::USUAL

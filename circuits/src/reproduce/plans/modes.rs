@@ -41,7 +41,7 @@ pub(super) const PLANS: [Plan; 4] = [
         reordered: "Times follow the power of two that the constraints are padded to, and the \
             density of the linear layers, which the count leaves out.",
         needs: Some(Backend::Groth16),
-        seconds: [6.0, 12.0],
+        seconds: [3.0, 7.0],
         measure: groth16,
         ..BY_MODE
     },
@@ -100,12 +100,8 @@ fn native(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 
 fn groth16(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let cost = prove(run, row, Backend::Groth16, None)?;
-    let why = if row[0].starts_with("hades") {
-        "The talk's count fits one more constraint for each word of the last state. We also spend \
-         none on an S-box of a constant."
-    } else {
-        "We spend no constraint on the first S-box of the capacity, which is a constant."
-    };
+    let why = "The talk's count for HADES fits one more constraint for each word of the last \
+        state. We also spend none on an S-box of a constant.";
     Ok(vec![Reading::of(cost.constraints).because(why), Reading::of(cost.prove_ms)])
 }
 

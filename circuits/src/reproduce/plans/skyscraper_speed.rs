@@ -74,7 +74,7 @@ pub(super) const PLANS: [Plan; 4] = [
         ranked_within: 1,
         reordered: "The paper hashes node by node with the designers' code. Our batches gain most \
             for the hashes that have vector kernels.",
-        seconds: [8.0, 420.0],
+        seconds: [4.0, 300.0],
         measure: tree,
         ..Plan::USUAL
     },
