@@ -39,8 +39,12 @@ impl<const N: usize> Ring for Lanes<N> {
                 *carries += u32::from(carry);
             }
         }
-        // A carry is worth 2¹²⁸ ≡ −2³².
-        sums.map(|(sum, carries)| F::from_noncanonical_u128(sum) - F(u64::from(carries) << 32))
+        // Plonky2's own reduction is not inlined. 2⁶⁴ ≡ 2³² − 1, and 2⁹⁶ ≡ −1.
+        sums.map(|(sum, carries)| {
+            let (middle, high) =
+                ((sum >> 64) as u32, (sum >> 96) as u64 | u64::from(carries) << 32);
+            F(sum as u64) + F(u64::from(middle) * u64::from(u32::MAX)) - F(high)
+        })
     }
 
     #[inline]

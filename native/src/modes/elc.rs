@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use arrayvec::ArrayVec;
+
 use super::compression::check_node_words;
 use super::{Compression, Digest, Fold, Machine};
 use crate::error::require;
@@ -51,7 +53,7 @@ pub(super) fn evaluate<M: Machine>(
     }
 
     machine.permute(&mut state)?;
-    let mut digest = Digest::of(&[]);
+    let mut digest = Digest(ArrayVec::new());
     for row in 0..matrices.node_words() {
         let sum = add_terms(machine, None, matrices.reduction(row), &state)?;
         let sum = add_terms(machine, sum, matrices.feed_forward(row), x)?;
