@@ -4,7 +4,6 @@ use std::array;
 
 use hashloom_native::internal::Id;
 use plonky2::field::extension::{Extendable, FieldExtension};
-use plonky2::field::types::Field;
 use plonky2::iop::ext_target::ExtensionTarget;
 use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_builder::CircuitBuilder;

@@ -19,6 +19,7 @@ pub struct Goldilocks(u64);
 
 impl Goldilocks {
     #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "the AVX2 kernels use it"))]
     pub(crate) fn from_canonical(value: u64) -> Self {
         debug_assert!(value < P);
         Self(value)
