@@ -41,7 +41,7 @@ fn counts(folder: &TempDir, names: &[&str]) -> Vec<Value> {
 /// The rows of a Markdown table that hold counts, without padding and the numbers of notes.
 fn counted_rows(markdown: &str) -> Vec<Vec<String>> {
     let cell = |text: &str| text.split(" \\[").next().unwrap().trim().to_string();
-    let rows = markdown.lines().filter(|line| line.starts_with("| ") && !line.contains("s) "));
+    let rows = markdown.lines().filter(|line| line.starts_with("| ") && !line.contains("(ms)"));
     rows.map(|line| line.split('|').map(cell).collect()).collect()
 }
 
