@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashloom_native::Bar;
 
+use super::canvas::Canvas;
 use super::gates::Configured;
 use super::regions::{Inputs, Regions};
 use super::shim::plonk::ConstraintSystem;
@@ -69,7 +70,15 @@ impl<F: ChipField> BytesChip<F> {
         mut layouter: impl Layouter<F>,
         word: &Word<F>,
     ) -> Result<Vec<Word<F>>, Error> {
-        self.regions.call(&mut layouter, &self.config.0, Inputs::Copied(std::slice::from_ref(word)))
+        self.split(&mut layouter, word)
+    }
+
+    pub(super) fn split(
+        &self,
+        canvas: &mut dyn Canvas<F>,
+        word: &Word<F>,
+    ) -> Result<Vec<Word<F>>, Error> {
+        self.regions.call(canvas, &self.config.0, Inputs::Copied(std::slice::from_ref(word)))
     }
 
     #[cfg(feature = "audit")]

@@ -6,10 +6,10 @@ use hashloom_native::Field;
 use hashloom_native::internal::{Constrain, Machine, limbs};
 
 use super::machine::Synthesis;
-use super::shim::{self, Layouter, Word};
+use super::shim::{self, Word};
 use super::{BytesChip, ChipField, Error};
 
-impl<'a, F: ChipField, L: Layouter<F>> Synthesis<'a, F, L> {
+impl<'a, F: ChipField> Synthesis<'a, F> {
     /// The same machine, checking ranges of whole bytes with `bytes` and not bit by bit.
     pub fn with_bytes(self, bytes: &'a BytesChip<F>) -> Self {
         Self { bytes: Some(bytes), ..self }
@@ -25,7 +25,7 @@ impl<'a, F: ChipField, L: Layouter<F>> Synthesis<'a, F, L> {
         let value = shim::value(word).map(F::to_native);
         let flag = |i| value.map(|value| F::from(u64::from(is_set(value, i))));
         let flags: Vec<_> = (0..count).map(flag).collect();
-        self.chip.witness(self.layouter.namespace(|| "hints"), &flags)
+        self.chip.regions.free(&mut *self.canvas, &self.chip.config.0.witness, &flags)
     }
 
     /// The swap's gate checks its bit, whatever it swaps.
@@ -34,7 +34,7 @@ impl<'a, F: ChipField, L: Layouter<F>> Synthesis<'a, F, L> {
     }
 }
 
-impl<F: ChipField, L: Layouter<F>> Constrain for Synthesis<'_, F, L> {
+impl<F: ChipField> Constrain for Synthesis<'_, F> {
     fn mul_add(&mut self, a: &Word<F>, b: &Word<F>, c: &Word<F>) -> Result<Word<F>, Error> {
         Ok(self.call(&self.chip.config.0.mul_add, &[a, b, c].map(Clone::clone))?.remove(0))
     }
@@ -63,10 +63,13 @@ impl<F: ChipField, L: Layouter<F>> Constrain for Synthesis<'_, F, L> {
         right: &[Word<F>],
         fault: &'static str,
     ) -> Result<(), Error> {
-        let tie = |mut region: shim::Region<'_, F>| {
-            left.iter().zip(right).try_for_each(|(a, b)| shim::constrain_equal(&mut region, a, b))
-        };
-        Ok(self.layouter.assign_region(|| fault, tie)?)
+        let tied = self.canvas.region(fault, &mut |mut region| {
+            for (left, right) in left.iter().zip(right) {
+                shim::constrain_equal(&mut region, left, right)?;
+            }
+            Ok(Vec::new())
+        });
+        tied.map(drop)
     }
 
     fn assert_bits(&mut self, word: &Word<F>, bits: u32, fault: &'static str) -> Result<(), Error> {
@@ -74,7 +77,7 @@ impl<F: ChipField, L: Layouter<F>> Constrain for Synthesis<'_, F, L> {
             return self.assert_bit(word);
         }
         if let Some(chip) = self.bytes.filter(|_| bits.is_multiple_of(8)) {
-            let bytes = chip.to_le_bytes(self.layouter.namespace(|| "bytes"), word)?;
+            let bytes = chip.split(&mut *self.canvas, word)?;
             let surplus = &bytes[bits as usize / 8..];
             let zeros = vec![self.constant(Field::ZERO)?; surplus.len()];
             return self.assert_equal(surplus, &zeros, fault);

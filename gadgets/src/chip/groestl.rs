@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashloom_native::Field;
 use hashloom_native::groestl::Size;
 
+use super::canvas::Canvas;
 use super::gates::Configured;
 use super::hash::tie_to_fixed_cell;
 use super::regions::{Inputs, Regions};
@@ -145,26 +146,26 @@ impl<F: ChipField> GroestlChip<F> {
     /// The next chaining value, as [`compress`](hashloom_native::groestl::compress) computes it.
     pub fn compress(
         &self,
-        layouter: impl Layouter<F>,
+        mut layouter: impl Layouter<F>,
         chaining: &[Word<F>],
         block: &[Word<F>],
     ) -> Result<Vec<Word<F>>, Error> {
-        groestl::compress(&mut self.machine(layouter), chaining, block)
+        groestl::compress(&mut self.machine(&mut layouter), chaining, block)
     }
 
     /// The digest of `message`. Its length, the initial value and the padding are constants of the
     /// circuit.
     pub fn hash(
         &self,
-        layouter: impl Layouter<F>,
+        mut layouter: impl Layouter<F>,
         size: Size,
         message: &[Word<F>],
     ) -> Result<Vec<Word<F>>, Error> {
-        groestl::hash(&mut self.machine(layouter), size, message)
+        groestl::hash(&mut self.machine(&mut layouter), size, message)
     }
 
-    fn machine<L>(&self, layouter: L) -> Synthesis<'_, F, L> {
-        Synthesis { blocks: &self.config.0, regions: &self.regions, layouter }
+    fn machine<'a>(&'a self, canvas: &'a mut dyn Canvas<F>) -> Synthesis<'a, F> {
+        Synthesis { blocks: &self.config.0, regions: &self.regions, canvas }
     }
 }
 
@@ -185,24 +186,24 @@ impl<F: ChipField> GroestlChip<F> {
     }
 }
 
-struct Synthesis<'a, F: ChipField, L> {
+struct Synthesis<'a, F: ChipField> {
     blocks: &'a Blocks<F>,
     regions: &'a Regions<F>,
-    layouter: L,
+    canvas: &'a mut dyn Canvas<F>,
 }
 
-impl<F: ChipField, L: Layouter<F>> Synthesis<'_, F, L> {
+impl<F: ChipField> Synthesis<'_, F> {
     fn call(&mut self, block: &Configured<F>, inputs: &[Word<F>]) -> Result<Vec<Word<F>>, Error> {
-        self.regions.call(&mut self.layouter, block, Inputs::Copied(inputs))
+        self.regions.call(self.canvas, block, Inputs::Copied(inputs))
     }
 
     fn fixed(&mut self, value: F::Native) -> Result<Word<F>, Error> {
-        self.regions.constant(&mut self.layouter, &self.blocks.constant, F::from_native(value))
+        self.regions.constant(self.canvas, &self.blocks.constant, F::from_native(value))
     }
 }
 
 /// An inlet is the byte's whole share of the next sum, which the lookup of that byte has given.
-impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
+impl<F: ChipField> Machine for Synthesis<'_, F> {
     type Byte = Word<F>;
     type Column = Word<F>;
     type Inlet = Word<F>;

@@ -31,7 +31,7 @@ pub(super) struct Functions<F: ChipField> {
     pub(super) mul_add: Configured<F>,
     pub(super) swap: Configured<F>,
     pub(super) constant: (Configured<F>, Column<Fixed>),
-    witness: Configured<F>,
+    pub(super) witness: Configured<F>,
 }
 
 /// A chip for one [`Instance`]: its permutation, and the modes built on that.
@@ -187,8 +187,8 @@ impl<F: ChipField> HashChip<F> {
 
     /// The chip, as the modes see it.
     #[doc(hidden)]
-    pub fn machine<L: Layouter<F>>(&self, layouter: L) -> Synthesis<'_, F, L> {
-        Synthesis { chip: self, bytes: None, layouter }
+    pub fn machine<'a>(&'a self, layouter: impl Layouter<F> + 'a) -> Synthesis<'a, F> {
+        Synthesis { chip: self, bytes: None, canvas: Box::new(layouter) }
     }
 }
 

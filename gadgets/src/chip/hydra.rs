@@ -6,6 +6,7 @@ use hashloom_native::hydra::Hydra;
 use hashloom_native::internal::Program;
 use hashloom_native::internal::hydra::{self as modes, Builder, Stage};
 
+use super::canvas::Canvas;
 use super::gates::Configured;
 use super::regions::Inputs;
 use super::shim::plonk::{Column, ConstraintSystem, Fixed};
@@ -180,9 +181,9 @@ fn fixed_cells<F: ChipField>(
 }
 
 /// The chip and the layouter that it writes to.
-struct Calls<'a, F: ChipField, L>(&'a HydraChip<F>, &'a mut L);
+struct Calls<'a, F: ChipField>(&'a HydraChip<F>, &'a mut dyn Canvas<F>);
 
-impl<F: ChipField, L: Layouter<F>> Calls<'_, F, L> {
+impl<F: ChipField> Calls<'_, F> {
     fn fill(
         &mut self,
         function: &Configured<F>,
@@ -192,7 +193,7 @@ impl<F: ChipField, L: Layouter<F>> Calls<'_, F, L> {
     }
 }
 
-impl<F: ChipField, L: Layouter<F>> Builder<F::Native> for Calls<'_, F, L> {
+impl<F: ChipField> Builder<F::Native> for Calls<'_, F> {
     type Word = Word<F>;
     type Error = Error;
 

@@ -3,30 +3,30 @@
 use hashloom_native::internal::{Constrain, Fold, Machine};
 use hashloom_native::{Field, Instance};
 
+use super::canvas::Canvas;
 use super::gates::Configured;
 use super::regions::Inputs;
-use super::shim::{Layouter, Word};
+use super::shim::Word;
 use super::{BytesChip, ChipField, Error, HashChip};
 
 /// A chip and the layouter that it writes to.
-#[derive(Debug)]
-pub struct Synthesis<'a, F: ChipField, L> {
+pub struct Synthesis<'a, F: ChipField> {
     pub(super) chip: &'a HashChip<F>,
     pub(super) bytes: Option<&'a BytesChip<F>>,
-    pub(super) layouter: L,
+    pub(super) canvas: Box<dyn Canvas<F> + 'a>,
 }
 
-impl<F: ChipField, L: Layouter<F>> Synthesis<'_, F, L> {
+impl<F: ChipField> Synthesis<'_, F> {
     pub(super) fn call(
         &mut self,
         function: &Configured<F>,
         inputs: &[Word<F>],
     ) -> Result<Vec<Word<F>>, Error> {
-        self.chip.regions.call(&mut self.layouter, function, Inputs::Copied(inputs))
+        self.chip.regions.call(&mut *self.canvas, function, Inputs::Copied(inputs))
     }
 }
 
-impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
+impl<F: ChipField> Machine for Synthesis<'_, F> {
     type Field = F::Native;
     type Word = Word<F>;
     type Error = Error;
@@ -37,7 +37,7 @@ impl<F: ChipField, L: Layouter<F>> Machine for Synthesis<'_, F, L> {
 
     fn constant(&mut self, value: F::Native) -> Result<Word<F>, Error> {
         let function = &self.chip.config.0.constant;
-        self.chip.regions.constant(&mut self.layouter, function, F::from_native(value))
+        self.chip.regions.constant(&mut *self.canvas, function, F::from_native(value))
     }
 
     fn add(&mut self, left: &Word<F>, right: &Word<F>) -> Result<Word<F>, Error> {

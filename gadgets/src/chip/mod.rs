@@ -1,6 +1,7 @@
 //! The chips. This source is compiled once for each Halo2 crate, against that crate's `shim`.
 
 mod bytes;
+mod canvas;
 mod columns;
 mod constrain;
 mod error;

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use super::canvas::Canvas;
 use super::gates::Configured;
 use super::shim::plonk::{self, Column, Fixed};
-use super::shim::{self, Layouter, Placement, Value, Word};
+use super::shim::{self, Placement, Value, Word};
 use super::{ChipField, Error};
 #[cfg(feature = "audit")]
 use crate::plonkish::forge::Cheat;
@@ -42,7 +43,7 @@ impl<F: ChipField> Regions<F> {
     /// Fills a region with one call of the block, and returns its outputs.
     pub(super) fn call(
         &self,
-        layouter: &mut impl Layouter<F>,
+        canvas: &mut dyn Canvas<F>,
         function: &Configured<F>,
         inputs: Inputs<'_, F>,
     ) -> Result<Vec<Word<F>>, Error> {
@@ -50,16 +51,15 @@ impl<F: ChipField> Regions<F> {
         #[cfg(feature = "audit")]
         self.cheat.borrow_mut().count(&function.block);
         let top = self.placement.reserve(function.block.rows);
-        let fill = |mut region: shim::Region<'_, F>| {
+        canvas.region(function.name, &mut |mut region| {
             fill(&mut region, top, function, &inputs, values.as_ref())
-        };
-        Ok(layouter.assign_region(|| function.name, fill)?)
+        })
     }
 
     /// Puts `values` in the cells of a block of free cells, in as many calls as it takes.
     pub(super) fn free(
         &self,
-        layouter: &mut impl Layouter<F>,
+        canvas: &mut dyn Canvas<F>,
         function: &Configured<F>,
         values: &[Value<F>],
     ) -> Result<Vec<Word<F>>, Error> {
@@ -68,7 +68,7 @@ impl<F: ChipField> Regions<F> {
         for values in values.chunks(per_row) {
             let mut row = values.to_vec();
             row.resize(per_row, Value::known(F::ZERO));
-            let row = self.call(layouter, function, Inputs::Free(&row))?;
+            let row = self.call(canvas, function, Inputs::Free(&row))?;
             words.extend_from_slice(&row[..values.len()]);
         }
         Ok(words)
@@ -77,14 +77,14 @@ impl<F: ChipField> Regions<F> {
     /// A cell that is tied to `value`, by a block of one cell and the fixed column beside it.
     pub(super) fn constant(
         &self,
-        layouter: &mut impl Layouter<F>,
+        canvas: &mut dyn Canvas<F>,
         (function, column): &(Configured<F>, Column<Fixed>),
         value: F,
     ) -> Result<Word<F>, Error> {
         if let Some(word) = self.constants.borrow().get(&value) {
             return Ok(word.clone());
         }
-        let word = self.call(layouter, function, Inputs::Fixed(&[*column], &[value]))?.remove(0);
+        let word = self.call(canvas, function, Inputs::Fixed(&[*column], &[value]))?.remove(0);
         self.constants.borrow_mut().insert(value, word.clone());
         Ok(word)
     }
