@@ -11,6 +11,8 @@ mod merkle;
 mod plan;
 mod sponge;
 mod system;
+#[cfg(test)]
+mod tests;
 
 #[doc(hidden)]
 pub use self::circuit::Cheat;

@@ -49,6 +49,8 @@ mod serializer;
 mod sponge;
 pub mod system;
 mod tape;
+#[cfg(test)]
+mod tests;
 
 use hashloom_native::Goldilocks;
 use plonky2::field::goldilocks_field::GoldilocksField as F;

@@ -3,6 +3,8 @@
 #[cfg(feature = "audit")]
 pub mod audit;
 mod gates;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 use std::{array, fmt};

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use hashloom_native::{Field, Instance, instances, with_instance};
 
-use super::Layout;
-use super::bar::Options;
-use super::block::Block;
-use super::fold::{Number, Polynomial, Term};
-use super::form::Form;
-use super::lower::lower;
-use super::simplify::Echelon;
-use super::system::{Atom, Recipe, Spot};
+use crate::plonkish::Layout;
+use crate::plonkish::bar::Options;
+use crate::plonkish::block::Block;
+use crate::plonkish::fold::{Number, Polynomial, Term};
+use crate::plonkish::form::Form;
+use crate::plonkish::lower::lower;
+use crate::plonkish::simplify::Echelon;
+use crate::plonkish::system::{Atom, Recipe, Spot};
 
 fn for_each_block(check: impl Fn(&dyn Checks, &str)) {
     fn block<F: Field>(instance: &Instance<F>, layout: Layout) -> Option<Box<dyn Checks>> {

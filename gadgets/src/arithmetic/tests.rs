@@ -1,0 +1,60 @@
+//! Plans against native code, with no proof system in between.
+
+use hashloom_native::instances::{self, AnyInstance};
+use hashloom_native::{Bls12_381 as F, Field, Word};
+
+use super::Expression;
+use super::plan::{Cell, Plan, Step};
+
+/// The outputs, unless a check of a root fails. The root in the word `forged` is one too large.
+fn run(plan: &Plan<F>, inputs: &[F], forged: Option<Cell>) -> Option<Vec<F>> {
+    let mut words = inputs.to_vec();
+    for step in &plan.steps {
+        let value = |it: &Expression<F, Cell>| it.evaluate(|&cell| Some(words[cell])).unwrap();
+        match step {
+            Step::Define(expression) => words.push(value(expression)),
+            Step::Root(radicand, root) => {
+                let mut word = [value(radicand)];
+                F::roots(&mut word, root);
+                words.push(word[0] + F::from(u32::from(forged == Some(words.len()))));
+            }
+            Step::CheckRoot(check) if value(check) != F::ZERO => return None,
+            Step::CheckRoot(_) => {}
+        }
+    }
+    Some(plan.outputs.iter().map(|&cell| words[cell]).collect())
+}
+
+fn wires(step: &Step<F>) -> usize {
+    let count = |it: &Expression<F, Cell>| match it.product {
+        Some((_, a, b)) => 2 + it.terms.iter().filter(|term| term.1 != a && term.1 != b).count(),
+        None => it.terms.len(),
+    };
+    match step {
+        Step::Define(expression) => count(expression) + 1,
+        Step::Root(..) => 0,
+        Step::CheckRoot(check) => count(check),
+    }
+}
+
+#[test]
+fn each_plan_fits_its_gates_and_gives_the_native_result_and_no_other() {
+    let mut checked = 0;
+    for entry in instances::all().filter(|entry| entry.name.ends_with("-t4")) {
+        let AnyInstance::Bls12_381(instance) = entry.instance else { continue };
+        let inputs: Vec<_> = (0..4).map(|n| F::from(7u32).pow(1000 + n)).collect();
+        let mut expected = inputs.clone();
+        instance.permute(&mut expected).unwrap();
+        for has_four_wires in [false, true] {
+            let Ok(plan) = Plan::of(instance, None, has_four_wires) else { continue };
+            assert_eq!(run(&plan, &inputs, None).as_ref(), Some(&expected), "{instance:?}");
+            assert!(!has_four_wires || plan.steps.iter().all(|step| wires(step) <= 4));
+            let words = plan.steps.iter().filter(|step| !matches!(step, Step::CheckRoot(_)));
+            for (cell, _) in (4..).zip(words).filter(|(_, step)| matches!(step, Step::Root(..))) {
+                assert_eq!(run(&plan, &inputs, Some(cell)), None, "{instance:?}");
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked >= 14, "{checked}");
+}

@@ -1,0 +1,3 @@
+mod folding;
+#[cfg(feature = "audit")]
+mod forgeries;
