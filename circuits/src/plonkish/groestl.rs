@@ -1,8 +1,11 @@
 //! Grøstl on Halo2.
 
+use std::collections::BTreeSet;
+
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::Field;
 use hashloom_native::groestl::{Hasher, Size as DigestSize};
+use rand::seq::SliceRandom;
 
 use super::bench::{Chain, Cost, measure};
 use super::job::{Job, Run, scope};
@@ -11,9 +14,9 @@ use super::shim::Scalar;
 use super::shim::chips::{Error as ChipError, GroestlChip, Layout, Usage, Word};
 use super::trial::{Forged, Trial};
 use super::{Halo2, proof};
-use crate::Error;
 use crate::groestl::{AUDITED_MESSAGE, GroestlSystem, compress_in_place, size_of_digest};
 use crate::harness::{Attempt, Counts, Measurement, Scope, Size};
+use crate::{Error, sample};
 
 /// Which chip a job uses.
 #[derive(Clone, Copy)]
@@ -101,6 +104,13 @@ impl<F: Scalar> GroestlSystem for Halo2<F> {
                     it.trick = Trick::Constant;
                 }
             }
+            // Hundreds of calls share each function's gates. Each place is forged in one of them.
+            forged.shuffle(&mut sample::seeded());
+            let mut places = BTreeSet::new();
+            forged.retain(|it| {
+                let forgery = it.run.cheat.forgery.as_ref();
+                places.insert((it.trick, forgery.map(|it| (it.function, it.place.clone()))))
+            });
             message[0] = 256.into();
             let (target, run) = ("a byte of 256".into(), Run::honest(&message));
             forged.push(Forged { trick: Trick::OversizedByte, target, run });

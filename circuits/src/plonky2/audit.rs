@@ -227,20 +227,22 @@ impl<'a> Judge<'a> {
         cells.into_iter().map(|cell| cell.unwrap_or(F::ZERO)).collect()
     }
 
-    /// A row that is as in the honest witness is known to pass.
+    /// A row that is as in the honest witness is known to pass. A cycle of copies that breaks does
+    /// so at one of its changed cells too.
     fn objections(&self, cells: &[F]) -> BTreeSet<Objection> {
         let rows = cells.chunks(self.wires).zip(self.honest.chunks(self.wires)).enumerate();
         self.check(cells, rows.filter(|(_, (new, old))| new != old).map(|(row, _)| row))
     }
 
     fn check(&self, cells: &[F], rows: impl Iterator<Item = usize>) -> BTreeSet<Objection> {
-        let gates = rows.flat_map(|row| {
-            let broken =
-                self.rows[row].broken_constraints(&cells[row * self.wires..][..self.wires]);
-            broken.into_iter().map(move |constraint| Objection::Gate { row, constraint })
-        });
-        let copies = (0..cells.len()).filter(|&cell| cells[cell] != cells[self.copies[cell]]);
-        gates.chain(copies.map(|cell| Objection::Copy { cell })).collect()
+        let in_row = |row: usize| {
+            let own = row * self.wires..(row + 1) * self.wires;
+            let gates = self.rows[row].broken_constraints(&cells[own.clone()]).into_iter();
+            let copies = own.filter(|&cell| cells[cell] != cells[self.copies[cell]]);
+            let gates = gates.map(move |constraint| Objection::Gate { row, constraint });
+            gates.chain(copies.map(|cell| Objection::Copy { cell }))
+        };
+        rows.flat_map(in_row).collect()
     }
 
     fn name(&self, objection: Objection) -> String {

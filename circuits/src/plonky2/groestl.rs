@@ -1,6 +1,7 @@
 //! Grøstl on Plonky2.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use hashloom_gadgets::cheat::Trick;
 use hashloom_gadgets::plonky2::CircuitBuilderExt;
@@ -10,13 +11,14 @@ use hashloom_native::groestl::Size as DigestSize;
 use plonky2::field::types::Field;
 use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_data::CircuitConfig;
+use rand::seq::SliceRandom;
 
 use super::audit::{Audit, Judge, SAMPLED_HINTS};
 use super::bench::Call;
 use super::{Builder, Circuit, F, Plonky2, system, table};
-use crate::Error;
 use crate::groestl::{AUDITED_MESSAGE, GroestlSystem, size_of_digest};
 use crate::harness::{Attempt, Measurement, Scope, Size};
+use crate::{Error, sample};
 
 fn elements(bytes: &[u8]) -> Vec<Goldilocks> {
     bytes.iter().map(|&byte| u32::from(byte).into()).collect()
@@ -70,7 +72,11 @@ impl GroestlSystem for Plonky2 {
             let raised = vec![(Target::wire(row, wire), judge.honest_row(row)[wire] + F::ONE)];
             attempt(&mut audit, Trick::Constant, format!("row {row}, wire {wire}"), raised)?;
         }
-        for (trick, forgeries) in by_trick {
+        for (trick, mut forgeries) in by_trick {
+            // Hundreds of rows share each gate. Each of its wires is forged in one of them.
+            forgeries.shuffle(&mut sample::seeded());
+            let mut places = BTreeSet::new();
+            forgeries.retain(|(row, it)| places.insert((Arc::as_ptr(&rows[*row].gate.0), it.wire)));
             for (row, forgery) in audit.sample(forgeries, SAMPLED_HINTS) {
                 let wires = forgery.wires(judge.honest_row(row)).into_iter();
                 let chosen = wires.map(|(wire, value)| (Target::wire(row, wire), value)).collect();

@@ -19,6 +19,8 @@ pub struct Forgery<F> {
     pub target: String,
     /// The function whose region it is in.
     pub function: &'static str,
+    /// What it changes within its region. Other calls of the function have the same places.
+    pub place: String,
     /// The region, counted from the chip's first.
     region: usize,
     overrides: Vec<(AtomId, F)>,
@@ -84,12 +86,13 @@ struct Survey<'a, F> {
 }
 
 impl<F: Field> Survey<'_, F> {
-    fn offer(&mut self, trick: Trick, target: String, overrides: Vec<(AtomId, F)>) {
+    fn offer(&mut self, trick: Trick, place: String, overrides: Vec<(AtomId, F)>) {
         let Self { function, region, .. } = *self;
         self.found.push(Forgery {
             trick,
-            target: format!("region {region} ({function}), {target}"),
+            target: format!("region {region} ({function}), {place}"),
             function,
+            place,
             region,
             overrides,
         });
