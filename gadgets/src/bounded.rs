@@ -157,3 +157,66 @@ fn cheapest_digits(exponent: u64, limit: u64) -> (u64, Vec<u64>) {
     };
     (2..=limit).map(expand).min_by_key(cells).expect("the limit is at least 2")
 }
+
+#[cfg(test)]
+mod tests {
+    use hashloom_native::{Goldilocks as F, Word};
+
+    use super::*;
+
+    /// The cells that `formula` takes besides its two inputs. Checks its value and its degrees.
+    fn cells(limit: u32, program: &Program<F>, formula: impl Fn(F, F) -> F) -> usize {
+        let bounded = Bounded::new(program, limit, None);
+        let (inputs, mut values) = ([3u32, 5].map(F::from), Vec::<(F, u64)>::new());
+        for step in &bounded.steps {
+            values.push(match *step {
+                Step::Input => (inputs[values.len()], 1),
+                Step::Mul(a, b) => (values[a].0 * values[b].0, values[a].1 + values[b].1),
+                Step::Pow(base, n) => (values[base].0.pow(n), values[base].1 * n),
+                Step::Commit(value) => (values[value].0, 1),
+                _ => unreachable!("the programs only multiply"),
+            });
+        }
+        assert!(values.iter().all(|&(_, degree)| degree <= limit.into()));
+        assert_eq!(values[bounded.outputs[0]].0, formula(inputs[0], inputs[1]));
+        bounded.steps.iter().filter(|step| matches!(step, Step::Commit(_))).count()
+    }
+
+    /// The cells of (xᵃ·yᵇ)ᶜ·y.
+    fn monomial(limit: u32, [a, b, c]: [u64; 3]) -> usize {
+        let ops = vec![
+            Op::Input,
+            Op::Input,
+            Op::Pow(0, a),
+            Op::Pow(1, b),
+            Op::Mul(2, 3),
+            Op::Pow(4, c),
+            Op::Mul(5, 1),
+        ];
+        let program = Program { inputs: 2, ops, outputs: vec![6] };
+        cells(limit, &program, |x, y| (x.pow(a) * y.pow(b)).pow(c) * y)
+    }
+
+    #[test]
+    fn a_product_keeps_to_the_limit_and_has_cells_only_where_it_would_not() {
+        for limit in 2..=9 {
+            for [a, b, c] in (0..216).map(|n| [n / 36, n / 6, n].map(|digit| digit % 6 + 1)) {
+                let fits = (a + b) * c < limit.into();
+                assert_eq!(monomial(limit, [a, b, c]) == 0, fits, "{limit}: {a}, {b}, {c}");
+            }
+        }
+        // The factor of higher degree gets the cell, which leaves room for the last product.
+        assert_eq!([[5, 1, 1], [1, 5, 1]].map(|exponents| monomial(5, exponents)), [1, 1]);
+    }
+
+    #[test]
+    fn the_cells_of_large_powers_are_pinned() {
+        let power = |limit, n| {
+            let ops = vec![Op::Input, Op::Input, Op::Pow(0, n)];
+            cells(limit, &Program { inputs: 2, ops, outputs: vec![2] }, |x, _| x.pow(n))
+        };
+        let total = |limit| (1..=300).map(|exponent| power(limit, exponent)).sum::<usize>();
+        assert_eq!([power(5, 5), power(5, 25), power(5, 125), power(8, 64)], [0, 1, 2, 1]);
+        assert_eq!([3, 5, 8].map(total), [1540, 935, 618]);
+    }
+}

@@ -1,7 +1,7 @@
 //! Plans against native code, with no proof system in between.
 
 use hashloom_native::instances::{self, AnyInstance};
-use hashloom_native::{Bls12_381 as F, Field, Word};
+use hashloom_native::{Bls12_381 as F, Field, Instance, Word};
 
 use super::Expression;
 use super::plan::{Cell, Plan, Step};
@@ -57,4 +57,26 @@ fn each_plan_fits_its_gates_and_gives_the_native_result_and_no_other() {
         }
     }
     assert!(checked >= 14, "{checked}");
+}
+
+/// In R1CS, and then on four wires. R1CS pays only for the steps with a product.
+#[test]
+fn the_steps_of_a_compression_are_pinned() {
+    let counts = |instance: &Instance<F>| {
+        let fold = instance.compression(2).unwrap().fold();
+        [false, true].map(|has_four_wires| {
+            let plan = Plan::of(instance, fold, has_four_wires).unwrap();
+            plan.steps.iter().filter(|step| !matches!(step, Step::Root(..))).count()
+        })
+    };
+    let pins: [(&Instance<F>, _); _] = [
+        (&instances::POSEIDON_BLS12_381_T4, [520, 610]),
+        (&instances::POSEIDON2_BLS12_381_T8, [1072, 979]),
+        (&instances::RESCUE_PRIME_BLS12_381_T4, [308, 396]),
+        (&instances::GRIFFIN_BLS12_381_T8, [540, 394]),
+        (&instances::ANEMOI_BLS12_381_T4, [287, 287]),
+        (&instances::ARION_BLS12_381_T4, [207, 198]),
+        (&instances::NEPTUNE_BLS12_381_T4, [644, 662]),
+    ];
+    assert_eq!(pins.map(|(instance, _)| counts(instance)), pins.map(|(_, counts)| counts));
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use hashloom_native::instances::{self, AnyInstance};
-use hashloom_native::internal::{Id, Swap};
+use hashloom_native::internal::{BarShape, Id, Swap};
 use hashloom_native::{Bar, Goldilocks, Word};
 use plonky2::field::types::{Field, Field64, PrimeField64};
 
@@ -129,6 +129,27 @@ fn each_bar_maps_every_byte_and_the_edges_as_native_code_does() {
         }
         assert_hints_are_tied(tape, &arbitrary(4));
     });
+}
+
+#[test]
+fn a_bar_on_other_digits_than_eight_bytes_is_refused() {
+    let mut tape = Tape::default();
+    let word = tape.push(Step::Input);
+    let shape = BarShape { radices: &[16; 16], ..*Bar::<Goldilocks>::CHI.shape() };
+    let mut bars = Bars { share: false, omission: None, sites: Vec::new() };
+    assert_eq!(bars.apply(&mut tape, &[word], shape), None);
+}
+
+#[test]
+fn sharing_shortens_the_check_of_every_fourth_word() {
+    for share in [false, true] {
+        let mut tape = Tape::default();
+        let words: Vec<_> = (0..8).map(|_| tape.push(Step::Input)).collect();
+        let mut bars = Bars { share, omission: None, sites: Vec::new() };
+        bars.apply(&mut tape, &words, *Bar::<Goldilocks>::CHI.shape());
+        let is_short = bars.sites.iter().map(|it| it.check.len() < bars.sites[0].check.len());
+        assert!(is_short.eq([false, false, false, share].repeat(2)));
+    }
 }
 
 #[test]

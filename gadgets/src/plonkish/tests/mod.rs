@@ -1,3 +1,4 @@
 mod folding;
 #[cfg(feature = "audit")]
 mod forgeries;
+mod shapes;
