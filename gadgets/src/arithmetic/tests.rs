@@ -1,9 +1,11 @@
 //! Plans against native code, with no proof system in between.
 
 use hashloom_native::instances::{self, AnyInstance};
+use hashloom_native::internal::{Op, Program};
 use hashloom_native::{Bls12_381 as F, Field, Instance, Word};
 
 use super::Expression;
+use super::lower::{Style, lower};
 use super::plan::{Cell, Plan, Step};
 
 /// The outputs, unless a check of a root fails. The root in the word `forged` is one too large.
@@ -57,6 +59,17 @@ fn each_plan_fits_its_gates_and_gives_the_native_result_and_no_other() {
         }
     }
     assert!(checked >= 14, "{checked}");
+}
+
+/// The catalogue's exponents here have only their top and bottom bits set, but a user's need not.
+#[test]
+fn any_power_gives_its_native_result() {
+    let (base, style) = (F::from(7u32), Style { has_four_wires: true, longest_shared_sum: 1 });
+    for exponent in 1..40 {
+        let ops = vec![Op::Input, Op::Pow(0, exponent)];
+        let plan = lower(&Program { inputs: 1, ops, outputs: vec![1] }, style);
+        assert_eq!(run(&plan, &[base], None), Some(vec![base.pow(exponent)]), "{exponent}");
+    }
 }
 
 /// In R1CS, and then on four wires. R1CS pays only for the steps with a product.
