@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = "cargo run --quiet --release -p hashloom-native --example groestl_lines".split()
+PROGRAM = (
+    "cargo run --quiet --release -p hashloom-native --example groestl_lines".split()
+)
 
 
 def cases(folder: Path) -> Iterator[tuple[str, str]]:
@@ -36,7 +38,9 @@ def main() -> int:
     )
     wrong = [
         request
-        for (request, expected), answers in zip(known, run.stdout.splitlines(), strict=True)
+        for (request, expected), answers in zip(
+            known, run.stdout.splitlines(), strict=True
+        )
         if set(answers.split()) != {expected}
     ]
     for request in wrong:
