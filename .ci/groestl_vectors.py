@@ -11,9 +11,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = (
-    "cargo run --quiet --release -p hashloom-native --example groestl_lines".split()
-)
+PROGRAM = [
+    "cargo",
+    "run",
+    "--quiet",
+    "--release",
+    "-p",
+    "hashloom-native",
+    "--example",
+    "groestl_lines",
+]
 
 
 def cases(folder: Path) -> Iterator[tuple[str, str]]:
