@@ -8,7 +8,7 @@ use hashloom_native::internal::{BarShape, Id, Swap};
 use hashloom_native::{Bar, Goldilocks, Word};
 use plonky2::field::types::{Field, Field64, PrimeField64};
 
-use super::bar::Bars;
+use super::bar::{Bars, Site};
 use super::lower::Call;
 use super::ring::Lanes;
 use super::tape::{Hint, Rule, Step, Tape};
@@ -74,17 +74,22 @@ pub(super) fn ranges(tape: &Tape, inputs: &[F]) -> BTreeSet<Vec<i64>> {
     hints(tape).filter_map(range).collect()
 }
 
-pub(super) fn arbitrary(count: usize) -> Vec<F> {
+fn arbitrary(count: usize) -> Vec<F> {
     (0..count as u64).map(|n| F(7).exp_u64(1000 + n)).collect()
+}
+
+/// The tape of a Bar on so many words, and where each lies on it, if the shape can be built.
+fn build(shape: BarShape, words: usize, share: bool) -> Option<(Tape, Vec<Site>)> {
+    let mut tape = Tape::default();
+    let words: Vec<_> = (0..words).map(|_| tape.push(Step::Input)).collect();
+    let mut bars = Bars { share, omission: None, sites: Vec::new() };
+    tape.outputs = bars.apply(&mut tape, &words, shape)?;
+    Some((tape, bars.sites))
 }
 
 /// Four words, so that one is checked in the shared way.
 fn bar_tape(bar: Bar<Goldilocks>, share: bool) -> Tape {
-    let mut tape = Tape::default();
-    let words: Vec<_> = (0..4).map(|_| tape.push(Step::Input)).collect();
-    let mut bars = Bars { share, omission: None, sites: Vec::new() };
-    tape.outputs = bars.apply(&mut tape, &words, *bar.shape()).unwrap();
-    tape
+    build(*bar.shape(), 4, share).unwrap().0
 }
 
 fn each_bar(check: impl Fn(Bar<Goldilocks>, &Tape)) {
@@ -133,21 +138,15 @@ fn each_bar_maps_every_byte_and_the_edges_as_native_code_does() {
 
 #[test]
 fn a_bar_on_other_digits_than_eight_bytes_is_refused() {
-    let mut tape = Tape::default();
-    let word = tape.push(Step::Input);
     let shape = BarShape { radices: &[16; 16], ..*Bar::<Goldilocks>::CHI.shape() };
-    let mut bars = Bars { share: false, omission: None, sites: Vec::new() };
-    assert_eq!(bars.apply(&mut tape, &[word], shape), None);
+    assert!(build(shape, 1, false).is_none());
 }
 
 #[test]
 fn sharing_shortens_the_check_of_every_fourth_word() {
     for share in [false, true] {
-        let mut tape = Tape::default();
-        let words: Vec<_> = (0..8).map(|_| tape.push(Step::Input)).collect();
-        let mut bars = Bars { share, omission: None, sites: Vec::new() };
-        bars.apply(&mut tape, &words, *Bar::<Goldilocks>::CHI.shape());
-        let is_short = bars.sites.iter().map(|it| it.check.len() < bars.sites[0].check.len());
+        let (_, sites) = build(*Bar::<Goldilocks>::CHI.shape(), 8, share).unwrap();
+        let is_short = sites.iter().map(|it| it.check.len() < sites[0].check.len());
         assert!(is_short.eq([false, false, false, share].repeat(2)));
     }
 }
@@ -171,13 +170,7 @@ fn a_limb_has_the_values_of_its_bits_and_no_others() {
 
 #[test]
 fn of_all_pairs_of_bytes_the_cube_accepts_each_with_its_image_only() {
-    let mut tape = Tape::default();
-    let word = tape.push(Step::Input);
-    Bars { share: false, omission: None, sites: Vec::new() }.apply(
-        &mut tape,
-        &[word],
-        *Bar::<Goldilocks>::CUBE.shape(),
-    );
+    let (tape, _) = build(*Bar::<Goldilocks>::CUBE.shape(), 1, false).unwrap();
     for (byte, image) in (0..256).flat_map(|byte| (0..256).map(move |image| (byte, image))) {
         let claim = |_, hint, _| match hint {
             Hint::Bits { map: Some(_), start, count } => {
