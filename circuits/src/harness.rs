@@ -127,7 +127,8 @@ fn median(mut samples: Vec<f64>) -> f64 {
 /// How an audit is run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope {
-    /// Try every cell and hint, and not a seeded sample with every kind of hint in it.
+    /// Try every cell and hint, and not a seeded sample with every kind of hint in it. In Grøstl,
+    /// each place of a gate is forged in one of its calls.
     pub exhaustive: bool,
     /// Also send one forgery of each kind through the real prover and verifier.
     pub real_proofs: bool,

@@ -44,7 +44,8 @@ pub(super) struct Audit {
     /// Only this layout [default: all but those with 16-bit tables]
     #[arg(long, value_name = "L")]
     layout: Option<String>,
-    /// Forge every cell and every hint, not a sample of each kind
+    /// Forge every cell and every hint, not a sample of each kind. In Grøstl, each place of a gate
+    /// is forged in one of its calls
     #[arg(long)]
     exhaustive: bool,
     /// How to print the results
