@@ -1,4 +1,5 @@
-//! Stand-ins for the x86-64 kernels on other processors. No `Avx2` exists, so none of this runs.
+//! Stand-ins for the x86-64 kernels on other processors. No value of these types exists, so
+//! none of this runs.
 
 use super::montgomery::Portable;
 use super::skyscraper::Round;
@@ -42,4 +43,16 @@ impl Avx2 {
     pub(crate) fn monolith(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
     pub(crate) fn rpo(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
     pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
+}
+
+pub(super) enum Avx512 {}
+
+impl Avx512 {
+    pub(super) fn get() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn poseidon2<'a>(self, _: &Poseidon2, _: &'a mut [G]) -> &'a mut [G] {
+        match self {}
+    }
 }

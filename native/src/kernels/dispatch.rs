@@ -4,6 +4,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static ALLOW_ADX: AtomicBool = AtomicBool::new(true);
 static ALLOW_AVX2: AtomicBool = AtomicBool::new(true);
+static ALLOW_AVX512: AtomicBool = AtomicBool::new(true);
 static ALLOW_AES: AtomicBool = AtomicBool::new(true);
 static ALLOW_VAES: AtomicBool = AtomicBool::new(true);
 
@@ -14,6 +15,8 @@ pub struct Extensions {
     pub adx: bool,
     /// AVX2, for Goldilocks and for batches.
     pub avx2: bool,
+    /// AVX-512F, for batches of Poseidon2 on Goldilocks.
+    pub avx512: bool,
     /// AES-NI and SSSE3, for Grøstl.
     pub aes: bool,
     /// VAES and AVX2, for Grøstl.
@@ -22,15 +25,16 @@ pub struct Extensions {
 
 impl Extensions {
     /// None of them: the portable path.
-    pub const NONE: Self = Self { adx: false, avx2: false, aes: false, vaes: false };
+    pub const NONE: Self = Self { adx: false, avx2: false, avx512: false, aes: false, vaes: false };
     /// All that the kernels know.
-    pub const ALL: Self = Self { adx: true, avx2: true, aes: true, vaes: true };
+    pub const ALL: Self = Self { adx: true, avx2: true, avx512: true, aes: true, vaes: true };
 
     /// Those in use: what the processor has, as far as it is [allowed](Self::allow).
     pub fn active() -> Self {
         Self {
             adx: super::Adx::get().is_some(),
             avx2: super::Avx2::get().is_some(),
+            avx512: super::Avx512::get().is_some(),
             aes: super::groestl::has_aes(),
             vaes: super::groestl::has_vaes(),
         }
@@ -41,6 +45,7 @@ impl Extensions {
     pub fn allow(self) {
         ALLOW_ADX.store(self.adx, Relaxed);
         ALLOW_AVX2.store(self.avx2, Relaxed);
+        ALLOW_AVX512.store(self.avx512, Relaxed);
         ALLOW_AES.store(self.aes, Relaxed);
         ALLOW_VAES.store(self.vaes, Relaxed);
     }
@@ -54,6 +59,11 @@ pub(super) fn allows_adx() -> bool {
 #[inline(always)]
 pub(super) fn allows_avx2() -> bool {
     ALLOW_AVX2.load(Relaxed)
+}
+
+#[inline(always)]
+pub(super) fn allows_avx512() -> bool {
+    ALLOW_AVX512.load(Relaxed)
 }
 
 #[inline(always)]

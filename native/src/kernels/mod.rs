@@ -10,12 +10,15 @@ cfg_select! {
     all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64") => {
         mod adx;
         mod avx2;
+        mod avx512;
+        mod simd;
         use self::adx::Adx;
         pub(crate) use self::avx2::Avx2;
+        use self::avx512::Avx512;
     }
     _ => {
         mod absent;
-        use self::absent::Adx;
+        use self::absent::{Adx, Avx512};
         pub(crate) use self::absent::Avx2;
     }
 }

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Avx2, SmallMatrix, as_goldilocks, downcast};
+use super::goldilocks::EPSILON;
+use super::{Avx2, Avx512, SmallMatrix, as_goldilocks, downcast};
 use crate::{Field, Goldilocks, Matrix};
 
 /// The parameters, as the vector kernels take them.
@@ -12,6 +13,10 @@ pub(crate) struct Poseidon2 {
     pub(super) external_constants: Vec<Goldilocks>,
     pub(super) internal_constants: Vec<Goldilocks>,
     pub(super) diagonal: Vec<Goldilocks>,
+    /// The low and high halves of the external constants and of the diagonal. Loading a half is
+    /// cheaper than cutting it out.
+    pub(super) external_halves: Vec<[u64; 2]>,
+    pub(super) diagonal_halves: Vec<[u64; 2]>,
 }
 
 impl Poseidon2 {
@@ -20,11 +25,16 @@ impl Poseidon2 {
         external_matrix: &Matrix<F>,
         [external_constants, internal_constants, diagonal]: [&Vec<F>; 3],
     ) -> Option<Self> {
+        let halves = |words: &Vec<Goldilocks>| {
+            words.iter().map(|&word| u64::from(word)).map(|it| [it & EPSILON, it >> 32]).collect()
+        };
         Some(Self {
             external_matrix: SmallMatrix::new(downcast(external_matrix)?)?,
             external_constants: downcast(external_constants).cloned()?,
             internal_constants: downcast(internal_constants).cloned()?,
             diagonal: downcast(diagonal).cloned()?,
+            external_halves: downcast(external_constants).map(halves)?,
+            diagonal_halves: downcast(diagonal).map(halves)?,
         })
     }
 
@@ -32,7 +42,11 @@ impl Poseidon2 {
     #[inline]
     pub(crate) fn try_permute<F: Field>(&self, states: &mut [F]) -> bool {
         let Some((avx2, states)) = Avx2::get().zip(as_goldilocks(states)) else { return false };
-        avx2.poseidon2(self, states);
+        let rest = match Avx512::get() {
+            Some(avx512) => avx512.poseidon2(self, states),
+            None => states,
+        };
+        avx2.poseidon2(self, rest);
         true
     }
 }

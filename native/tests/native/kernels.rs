@@ -24,9 +24,10 @@ pub(crate) fn on_each_kernel(test: impl Fn()) {
     Extensions::ALL.allow();
     let has = Extensions::active();
     for (adx, avx2) in [(false, false), (true, false), (false, true), (true, true)] {
-        // Grøstl's three kernels ride along, as far as the processor has them.
+        // The other kernels ride along, as far as the processor has them.
+        let avx512 = has.avx512 && adx && avx2;
         let (aes, vaes) = (has.aes && (adx || avx2), has.vaes && avx2);
-        let wanted = Extensions { adx, avx2, aes, vaes };
+        let wanted = Extensions { adx, avx2, avx512, aes, vaes };
         wanted.allow();
         if Extensions::active() == wanted {
             println!("with {wanted:?}");
@@ -80,6 +81,7 @@ fn the_dispatcher_finds_what_the_processor_has() {
     let has = Extensions {
         adx: is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2"),
         avx2: is_x86_feature_detected!("avx2"),
+        avx512: is_x86_feature_detected!("avx512f"),
         aes: is_x86_feature_detected!("aes") && is_x86_feature_detected!("ssse3"),
         vaes: is_x86_feature_detected!("vaes") && is_x86_feature_detected!("avx2"),
     };

@@ -1,13 +1,12 @@
 //! The Goldilocks permutations, with one state lying along `V` vectors.
 
-use super::goldilocks::{EPSILON, Split, add, affine, canonical, each, load, mul_add, store};
+use super::state::{affine, load, store};
 use super::vector::Vector;
 use crate::Goldilocks;
 use crate::kernels::roots::Factors;
+use crate::kernels::simd::goldilocks::{Split, add, canonical, factors, mul_add};
+use crate::kernels::simd::{Simd, each};
 use crate::kernels::{Hades, SmallMatrix};
-
-/// 2⁻⁶⁴ mod p.
-const RHO_INVERSE: Vector = Vector::splat(0xffff_fffe_0000_0001);
 
 #[target_feature(enable = "avx2")]
 pub(super) fn seventh_roots<const V: usize>(words: &mut [Goldilocks]) -> &mut [Goldilocks] {
@@ -55,7 +54,7 @@ pub(super) fn monolith<const V: usize>(
         for constants in constants.chunks_exact(4 * V) {
             x[0] = canonical(x[0]).chi();
             let before = each!(i => x[i].shifted_after(if i == 0 { Vector::ZERO } else { x[i - 1] }));
-            x = mul_add(before, before, each!(i => Split::of(x[i])));
+            x = mul_add(factors(before), factors(before), each!(i => Split::of(x[i])));
             x = affine(mds, x, load(constants));
         }
         store(x, state);
@@ -87,17 +86,25 @@ pub(super) fn tip5<const V: usize>(
     for state in states.chunks_exact_mut(4 * V) {
         let mut x = load::<V>(state);
         for constants in constants.chunks_exact(4 * V) {
-            // The first vector's two products go in step with those of the others' powers.
-            let square = x.product(each!(i => if i == 0 { EPSILON } else { x[i] }));
-            let looked_up = canonical(square[0]).cube();
-            let mut powers = [square; 2];
-            for i in 1..V {
-                [powers[0][i], powers[1][i]] = [square[i]; 2].product([square[i], x[i]]);
-            }
-            [powers[0][0], powers[1][0]] = [looked_up, RHO_INVERSE];
-            x = powers[0].product(powers[1]);
+            let looked_up = over_rho(canonical(times_rho(x[0])).cube());
+            x = x.seventh_power();
+            x[0] = looked_up;
             x = affine(mds, x, load(constants));
         }
         store(x, state);
     }
+}
+
+/// ρ·x for ρ = 2⁶⁴. With φ = 2³², ρ·(l + φ·h) ≡ φ·l − (l + h).
+#[inline(always)]
+fn times_rho(x: Vector) -> Vector {
+    let Split { low, high } = Split::of(x);
+    (Split::p(1) + Split { low: Vector::ZERO - low - high, high: low }).join()
+}
+
+/// x/ρ, which is h − φ·(l + h).
+#[inline(always)]
+fn over_rho(x: Vector) -> Vector {
+    let Split { low, high } = Split::of(x);
+    (Split::p(3) + Split { low: high, high: Vector::ZERO - low - high }).join()
 }

@@ -4,12 +4,12 @@
 //! instructions. Each method calls a function that is compiled for them, and the rest is inlined
 //! into that. Closures would not inherit the instructions, which is why plain loops are used.
 
-mod goldilocks;
 mod hashes;
 mod packed;
 mod poseidon2;
 mod radix29;
 mod skyscraper;
+mod state;
 mod vector;
 
 use super::skyscraper::Round;
@@ -65,10 +65,11 @@ impl Avx2 {
     pub(super) fn poseidon2(self, kernel: &Poseidon2, states: &mut [Goldilocks]) {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
+            let rest = poseidon2::in_lanes(kernel, states);
             match kernel.diagonal.len() {
-                8 => poseidon2::singly::<2>(kernel, poseidon2::in_lanes::<8, 2>(kernel, states)),
-                12 => poseidon2::singly::<3>(kernel, poseidon2::in_lanes::<12, 3>(kernel, states)),
-                _ => poseidon2::singly::<4>(kernel, poseidon2::in_lanes::<16, 4>(kernel, states)),
+                8 => poseidon2::singly::<2>(kernel, rest),
+                12 => poseidon2::singly::<3>(kernel, rest),
+                _ => poseidon2::singly::<4>(kernel, rest),
             }
         }
     }

@@ -5,6 +5,7 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use super::radix29::{self, Digits, EXTRA_BITS, Radix29, transpose};
 use super::vector::Vector;
+use crate::kernels::simd::Simd;
 use crate::kernels::lanes::Group;
 use crate::kernels::{residue, residues_mut, roots};
 use crate::word::{Sealed, assigning_operators};

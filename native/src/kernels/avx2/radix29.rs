@@ -7,6 +7,7 @@
 use core::marker::PhantomData;
 
 use super::vector::Vector;
+use crate::kernels::simd::Simd;
 use crate::Field;
 use crate::field::limbs::{self, Limbs};
 use crate::kernels::montgomery::Modulus;

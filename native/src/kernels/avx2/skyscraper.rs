@@ -4,6 +4,7 @@
 
 use super::radix29::{self, Digits, EXTRA_BITS, Radix29, transpose};
 use super::vector::Vector;
+use crate::kernels::simd::Simd;
 use crate::Field;
 use crate::field::limbs::Limbs;
 use crate::kernels::montgomery::Modulus;

@@ -3,7 +3,9 @@
 use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
-use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+use crate::kernels::goldilocks::EPSILON;
+use crate::kernels::simd::{Simd, operators};
 
 /// Makes a `Vector` of what the intrinsics give.
 macro_rules! avx2 {
@@ -25,8 +27,6 @@ impl Default for Vector {
 }
 
 impl Vector {
-    pub(super) const ZERO: Self = Self::splat(0);
-
     #[inline(always)]
     pub(super) const fn new(lanes: [u64; 4]) -> Self {
         // SAFETY: both types are 32 bytes, of which any value is valid.
@@ -52,58 +52,10 @@ impl Vector {
         avx2!(_mm256_set1_epi32(halves[index]))
     }
 
-    /// The products of the low halves.
-    #[inline(always)]
-    pub(super) fn mul_low(self, other: Self) -> Self {
-        /// With the intrinsic, the compiler may drop its masks and then emit a full 64-bit product.
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn vpmuludq(a: __m256i, b: __m256i) -> __m256i {
-            let product;
-            // SAFETY: the instruction is part of AVX2, and touches only these registers.
-            unsafe {
-                asm!(
-                    "vpmuludq {}, {}, {}",
-                    lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
-                    options(pure, nomem, nostack, preserves_flags),
-                );
-            }
-            product
-        }
-        avx2!(vpmuludq(self.0, other.0))
-    }
-
-    /// The high halves, in place for [`mul_low`](Self::mul_low). It spares the shifters.
-    #[inline(always)]
-    pub(super) fn high_as_factor(self) -> Self {
-        avx2!(_mm256_shuffle_epi32::<0b1111_0101>(self.0))
-    }
-
-    /// The low halves of `self` under the high halves of `other`.
-    #[inline(always)]
-    pub(super) fn with_high_of(self, other: Self) -> Self {
-        avx2!(_mm256_blend_epi32::<0b1010_1010>(self.0, other.0))
-    }
-
-    /// `self & !other`.
-    #[inline(always)]
-    pub(super) fn and_not(self, other: Self) -> Self {
-        avx2!(_mm256_andnot_si256(other.0, self.0))
-    }
-
     /// All ones in the lanes where `self` is greater as a signed integer.
     #[inline(always)]
     pub(super) fn greater(self, other: Self) -> Self {
         avx2!(_mm256_cmpgt_epi64(self.0, other.0))
-    }
-
-    /// `set` in the lanes where the top bit of `self` is set, and `clear` in the others.
-    #[inline(always)]
-    pub(super) fn select(self, set: Self, clear: Self) -> Self {
-        avx2!({
-            let float = _mm256_castsi256_pd;
-            _mm256_castpd_si256(_mm256_blendv_pd(float(clear.0), float(set.0), float(self.0)))
-        })
     }
 
     /// The last lane of `before`, then the first three of `self`.
@@ -161,20 +113,74 @@ impl Vector {
     }
 }
 
-macro_rules! operators {
-    ($($trait:ident $method:ident($right:ident: $type:ty) = $intrinsic:ident($operand:expr);)*) => {$(
-        impl $trait<$type> for Vector {
-            type Output = Self;
+impl Simd for Vector {
+    const LANES: usize = 4;
+    const ZERO: Self = Self::splat(0);
+    const EPSILON: Self = Self::splat(EPSILON);
+    /// Flipping the top bit lets the signed comparison order unsigned integers.
+    const BIAS: Self = Self::splat(1 << 63);
 
-            #[inline(always)]
-            fn $method(self, $right: $type) -> Self {
-                avx2!($intrinsic(self.0, $operand.0))
+    #[inline(always)]
+    fn from_fn(lane: impl FnMut(usize) -> u64) -> Self {
+        Self::new(core::array::from_fn(lane))
+    }
+
+    #[inline(always)]
+    fn lane(self, index: usize) -> u64 {
+        self.lanes()[index]
+    }
+
+    #[inline(always)]
+    fn mul_low(self, other: Self) -> Self {
+        /// With the intrinsic, the compiler may drop its masks and then emit a full 64-bit product.
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn vpmuludq(a: __m256i, b: __m256i) -> __m256i {
+            let product;
+            // SAFETY: the instruction is part of AVX2, and touches only these registers.
+            unsafe {
+                asm!(
+                    "vpmuludq {}, {}, {}",
+                    lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
             }
+            product
         }
-    )*};
+        avx2!(vpmuludq(self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn high_as_factor(self) -> Self {
+        avx2!(_mm256_shuffle_epi32::<0b1111_0101>(self.0))
+    }
+
+    #[inline(always)]
+    fn under(self, other: Self) -> Self {
+        avx2!(_mm256_blend_epi32::<0b1010_1010>(self.0, (other << 32).0))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        avx2!(_mm256_andnot_si256(other.0, self.0))
+    }
+
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        avx2!({
+            let float = _mm256_castsi256_pd;
+            _mm256_castpd_si256(_mm256_blendv_pd(float(clear.0), float(set.0), float(self.0)))
+        })
+    }
+
+    #[inline(always)]
+    fn epsilon_if_greater(self, other: Self) -> Self {
+        self.greater(other) >> 32
+    }
 }
 
 operators! {
+    Vector, avx2;
     Add add(right: Self) = _mm256_add_epi64(right);
     Sub sub(right: Self) = _mm256_sub_epi64(right);
     BitAnd bitand(right: Self) = _mm256_and_si256(right);
