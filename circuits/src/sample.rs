@@ -1,11 +1,21 @@
 //! Seeded random choices, so that every run of the harness does the same work.
 
+use std::collections::BTreeSet;
+
 use hashloom_native::Field;
 use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 pub(crate) fn seeded() -> StdRng {
     StdRng::seed_from_u64(0)
+}
+
+/// Keeps one item for each key, at random.
+pub(crate) fn keep_one_of_each<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    items.shuffle(&mut seeded());
+    let mut seen = BTreeSet::new();
+    items.retain(|item| seen.insert(key(item)));
 }
 
 /// Uniform field elements.

@@ -1,11 +1,8 @@
 //! Grøstl on Halo2.
 
-use std::collections::BTreeSet;
-
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::Field;
 use hashloom_native::groestl::{Hasher, Size as DigestSize};
-use rand::seq::SliceRandom;
 
 use super::bench::{Chain, Cost, measure};
 use super::job::{Job, Run, scope};
@@ -105,11 +102,9 @@ impl<F: Scalar> GroestlSystem for Halo2<F> {
                 }
             }
             // Hundreds of calls share each function's gates. Each place is forged in one of them.
-            forged.shuffle(&mut sample::seeded());
-            let mut places = BTreeSet::new();
-            forged.retain(|it| {
+            sample::keep_one_of_each(&mut forged, |it| {
                 let forgery = it.run.cheat.forgery.as_ref();
-                places.insert((it.trick, forgery.map(|it| (it.function, it.place.clone()))))
+                (it.trick, forgery.map(|it| (it.function, it.place.clone())))
             });
             message[0] = 256.into();
             let (target, run) = ("a byte of 256".into(), Run::honest(&message));

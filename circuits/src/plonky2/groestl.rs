@@ -11,7 +11,6 @@ use hashloom_native::groestl::Size as DigestSize;
 use plonky2::field::types::Field;
 use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_data::CircuitConfig;
-use rand::seq::SliceRandom;
 
 use super::audit::{Audit, Judge, SAMPLED_HINTS};
 use super::bench::Call;
@@ -74,9 +73,9 @@ impl GroestlSystem for Plonky2 {
         }
         for (trick, mut forgeries) in by_trick {
             // Hundreds of rows share each gate. Each of its wires is forged in one of them.
-            forgeries.shuffle(&mut sample::seeded());
-            let mut places = BTreeSet::new();
-            forgeries.retain(|(row, it)| places.insert((Arc::as_ptr(&rows[*row].gate.0), it.wire)));
+            sample::keep_one_of_each(&mut forgeries, |(row, it)| {
+                (Arc::as_ptr(&rows[*row].gate.0), it.wire)
+            });
             for (row, forgery) in audit.sample(forgeries, SAMPLED_HINTS) {
                 let wires = forgery.wires(judge.honest_row(row)).into_iter();
                 let chosen = wires.map(|(wire, value)| (Target::wire(row, wire), value)).collect();
