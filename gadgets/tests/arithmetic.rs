@@ -26,7 +26,22 @@ fn run<S: System>(
 ) -> Result<Vec<S::Word>, Error> {
     let (words, mut output) = (private(system, &step.private), Vec::new());
     let mut gadget = system.gadget(instance);
+    let (data, key) = words.split_at(words.len().saturating_sub(instance.key_words()));
     match &step.call {
+        Call::Permute => {
+            output = data.to_vec();
+            match key {
+                [] => gadget.permute(&mut output)?,
+                _ => gadget.permute_keyed(&mut output, key)?,
+            }
+        }
+        Call::Published if key.is_empty() => output = gadget.hash(data)?.to_vec(),
+        Call::Published => output = gadget.hash_keyed(data, key)?.to_vec(),
+        Call::Compress(2) => output = gadget.compress(&words)?.to_vec(),
+        &Call::Compress(arity) => output = gadget.compress_n(arity, &words)?.to_vec(),
+        &Call::Parent(n) => {
+            output = gadget.merkle_parent(&words[..n], &words[n..=n], &words[n + 1..])?.to_vec()
+        }
         Call::Sponge(calls) => {
             let mut sponge = gadget.sponge(DOMAIN)?;
             for &(absorbed, squeezed) in calls {
@@ -58,9 +73,9 @@ fn run<S: System>(
     Ok(output)
 }
 
-fn run_script<S: System>(system: &mut S, instance: &Instance<S::Field>, seed: u64) {
-    for step in scripts::script(instance, seed) {
-        let output = run(system, instance, &step).unwrap();
+fn run_script<S: System>(system: &mut S, instance: &Instance<S::Field>, script: &[Step<S::Field>]) {
+    for step in script {
+        let output = run(system, instance, step).unwrap();
         let values: Vec<_> = output.iter().filter_map(|word| system.value(word)).collect();
         assert_eq!(values, step.output, "{instance:?}: {:?}", step.call);
     }
@@ -97,13 +112,17 @@ fn short(width: usize) -> Instance<Bls12_381> {
 
 #[test]
 fn random_scripts_agree_with_native_code() {
-    for (seed, instance) in (0..).zip([&POSEIDON_BN254_T3, &ANEMOI_BN254_T4, &GRIFFIN_BN254_T3]) {
+    let plain = (0..).zip([&POSEIDON_BN254_T3, &ANEMOI_BN254_T4, &GRIFFIN_BN254_T3]);
+    let keyed = (&MIMC_FEISTEL_BN254_T2, scripts::single_calls(&MIMC_FEISTEL_BN254_T2));
+    for (instance, script) in plain.map(|(seed, it)| (it, scripts::script(it, seed))).chain([keyed])
+    {
         let mut cs = ConstraintSystem::<ark_bn254::Fr>::new_ref();
-        run_script(&mut cs, instance, seed);
+        run_script(&mut cs, instance, &script);
         assert!(cs.is_satisfied().unwrap());
     }
     let (parameters, instance) = (PublicParameters::setup(1 << 13, &mut OsRng).unwrap(), short(3));
-    assert!(dusk_verifies(&parameters, |composer| run_script(composer, &instance, 3)));
+    let script = scripts::script(&instance, 3);
+    assert!(dusk_verifies(&parameters, |composer| run_script(composer, &instance, &script)));
 }
 
 #[test]

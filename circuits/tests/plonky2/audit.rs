@@ -7,8 +7,9 @@ use hashloom_circuits::harness::{Attempt, Scope};
 use hashloom_circuits::plonky2::{Layout, audit};
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::instances::*;
+use hashloom_native::internal::hydra::Stage;
 
-use crate::{all, families};
+use crate::draft::{all, families};
 
 /// Checks that each forgery is stopped, and by the constraint that is there for it.
 pub(crate) fn assert_rejected(attempts: &[Attempt], context: &str) {
@@ -98,6 +99,27 @@ fn the_audit_notices_a_missing_constraint() {
         match audit(instance, Layout::Gate, Scope { real_proofs: true, ..scope }) {
             Err(Error::Failed(message)) => assert!(message.contains(&format!("{trick:?}"))),
             other => panic!("{instance:?}: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_cheating_prover_is_caught_in_every_stage_of_hydra() {
+    for &layout in Layout::ALL {
+        for stage in Stage::ALL {
+            let real_proofs = (layout, stage) == (Layout::Gate, Stage::Head);
+            let scope = Scope { real_proofs, ..Scope::default() };
+            let attempts = audit(HYDRA_GOLDILOCKS_T4.stage(stage), layout, scope).unwrap();
+            for attempt in &attempts {
+                let by_copy = attempt.objections.iter().any(|name| name == "copy");
+                match attempt.trick {
+                    Trick::Input => assert!(by_copy, "{attempt:?}"),
+                    Trick::Commitment => assert!(!by_copy, "{attempt:?}"),
+                    _ => {}
+                }
+                assert!(!attempt.objections.is_empty(), "{attempt:?}");
+            }
+            assert!(attempts.iter().any(|attempt| attempt.trick == Trick::Cell));
         }
     }
 }

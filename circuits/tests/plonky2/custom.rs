@@ -9,7 +9,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use crate::audit::assert_rejected;
-use crate::{C, Draft, standard};
+use crate::draft::{C, Draft, standard};
 
 /// A permutation of width 2 that is no more than a Bar on `x + offset`.
 struct OneBar(Bar<Goldilocks>, u32);

@@ -20,6 +20,8 @@ enum Mode {
     Packed(usize),
     /// A key of four words, a nonce of one, and a ciphertext.
     Decrypt,
+    /// A node of so many words, and then the selectors and the children of so many nodes.
+    Parent(usize, usize),
 }
 
 /// "These private words lead to that output."
@@ -57,6 +59,10 @@ impl<F: Field> Claim<F> {
             }
             Mode::Bytes => modes::sponge_hash_bytes(machine, b"", private),
             Mode::Packed(length) => modes::sponge_hash_packed(machine, b"", private, length),
+            Mode::Parent(words, arity) => {
+                let (selectors, children) = private[words..].split_at(arity - 1);
+                modes::merkle_parent(machine, &private[..words], selectors, children)
+            }
             Mode::Decrypt => {
                 return modes::decrypt(machine, b"", &private[..4], &private[4..5], &private[5..]);
             }
@@ -80,7 +86,9 @@ impl<F: Field> Claim<F> {
 /// Runs every cheat past `accepts`, which builds and checks a backend's circuit for a claim.
 pub(crate) fn all_fail<F: Field>(instance: &Instance<F>, accepts: impl Fn(&Claim<F>) -> bool) {
     let mut cheats = [paths(instance, 2), lengths(instance), bytes_and_tags(instance)].concat();
+    cheats.push(("a selector of 2", parent(instance, &[2], "a selector is neither 0 nor 1")));
     if instance.compression(4).is_ok() {
+        cheats.push(("two places", parent(instance, &[1, 0, 1], "more than one selector is set")));
         cheats.extend(paths(instance, 4));
     }
     for (name, claim) in cheats {
@@ -163,6 +171,14 @@ fn paths<F: Field>(instance: &Instance<F>, arity: usize) -> Cheats<F> {
         claim(short, shorter(5 + (1 << 50)), Some(BEYOND_COUNT)),
     ));
     cheats
+}
+
+fn parent<F: Field>(instance: &Instance<F>, selectors: &[u32], fault: &'static str) -> Claim<F> {
+    let arity = selectors.len() + 1;
+    let words = instance.compression(arity).unwrap().node_words();
+    let mut private = counting((arity + 1) * words);
+    private.splice(words..words, selectors.iter().map(|&selector| F::from(selector)));
+    Claim::new(instance, Mode::Parent(words, arity), private, Some(fault))
 }
 
 fn lengths<F: Field>(instance: &Instance<F>) -> Cheats<F> {

@@ -13,6 +13,13 @@ pub(crate) const DOMAIN: &[u8] = b"script";
 /// A call on private words.
 #[derive(Clone, Debug)]
 pub(crate) enum Call<F> {
+    /// The words end with a key, if the instance takes one.
+    Permute,
+    /// The published hash, with the same words.
+    Published,
+    Compress(usize),
+    /// A node of so many words, one selector, and two children.
+    Parent(usize),
     /// Each pair absorbs so many of the words, and then squeezes so many.
     Sponge(Vec<(usize, usize)>),
     /// The same on SAFE, whose last pair is a challenge.
@@ -35,10 +42,37 @@ pub(crate) struct Step<F> {
     pub(crate) output: Vec<F>,
 }
 
+/// The calls that need no sponge.
+pub(crate) fn single_calls<F: Field>(instance: &Instance<F>) -> Vec<Step<F>> {
+    let private = counting::<F>(instance.width() + instance.key_words());
+    let (words, key) = private.split_at(instance.width());
+    let mut output = words.to_vec();
+    instance.permute_keyed(&mut output, key).unwrap();
+    let mut steps = vec![Step { call: Call::Permute, private: private.clone(), output }];
+    if let Ok(digest) = instance.hash_keyed(&words[1..], key) {
+        let (private, output) = (private[1..].to_vec(), digest.to_vec());
+        steps.push(Step { call: Call::Published, private, output });
+    }
+    for arity in 2..=3 {
+        let Ok(compression) = instance.compression(arity) else { continue };
+        let words = compression.node_words();
+        let nodes = counting::<F>(arity * words);
+        let output = instance.compress_n(arity, &nodes).unwrap().to_vec();
+        if arity == 2 {
+            // The second child is junk, since the node takes its place.
+            let (left, right) = nodes.split_at(words);
+            let private = [right, &[F::ONE], left, left].concat();
+            steps.push(Step { call: Call::Parent(words), private, output: output.clone() });
+        }
+        steps.push(Step { call: Call::Compress(arity), private: nodes, output });
+    }
+    steps
+}
+
 /// Every mode, with seeded random lengths.
 pub(crate) fn script<F: Field>(instance: &Instance<F>, seed: u64) -> Vec<Step<F>> {
     let (rng, width) = (&mut StdRng::seed_from_u64(seed), instance.width());
-    let mut steps = Vec::new();
+    let mut steps = single_calls(instance);
     let mut step = |call, private: &[F], output: &[F]| {
         steps.push(Step { call, private: private.to_vec(), output: output.to_vec() })
     };

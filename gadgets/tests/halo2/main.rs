@@ -3,6 +3,9 @@
 mod bytes;
 #[path = "../common/mod.rs"]
 mod common;
+mod groestl;
+#[path = "../common/groestl_cases.rs"]
+mod groestl_cases;
 mod modes;
 
 use halo2_proofs as system;

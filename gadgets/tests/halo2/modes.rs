@@ -2,10 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use hashloom_gadgets::cheat::{Forgery, Trick};
-use hashloom_native::internal::{Constrain, Machine};
-use hashloom_native::{Field, Instance, Sponge};
+use hashloom_native::internal::Constrain;
+use hashloom_native::primitives::MimcFeistel;
+use hashloom_native::{Convention, Field, Instance, Sponge};
 
 use crate::chips::{
     self, BytesChip, BytesConfig, ChipField, Columns, HashChip, HashConfig, Layout, Word,
@@ -66,9 +68,10 @@ impl Circuit<F> for Test<'_> {
             Self::Script(steps) => {
                 for step in steps {
                     let found = run(&chip, &mut layouter, step)?;
+                    let constant =
+                        |&word| chip.constant(layouter.namespace(|| ""), F::from_native(word));
+                    let output: Result<Vec<_>, _> = step.output.iter().map(constant).collect();
                     let mut machine = chip.machine(layouter.namespace(|| ""));
-                    let output: Result<Vec<_>, _> =
-                        step.output.iter().map(|&word| machine.constant(word)).collect();
                     assert_eq!(found.len(), step.output.len());
                     machine.assert_equal(&found, &output?, "output")?;
                 }
@@ -108,7 +111,17 @@ fn run(
 ) -> Result<Vec<Word<F>>, chips::Error> {
     let words = witness(chip, layouter, &step.private)?;
     let (mut layouter, mut output) = (layouter.namespace(|| ""), Vec::new());
+    let (data, key) = words.split_at(words.len().saturating_sub(CHIP.get().0.key_words()));
     match &step.call {
+        Call::Permute if key.is_empty() => output = chip.permute(layouter, data)?,
+        Call::Permute => output = chip.permute_keyed(layouter, data, key)?,
+        Call::Published if key.is_empty() => output = chip.hash(layouter, data)?,
+        Call::Published => output = chip.hash_keyed(layouter, data, key)?,
+        Call::Compress(2) => output = chip.compress(layouter, &words)?,
+        &Call::Compress(arity) => output = chip.compress_n(layouter, arity, &words)?,
+        &Call::Parent(n) => {
+            output = chip.merkle_parent(layouter, &words[..n], &words[n..=n], &words[n + 1..])?
+        }
         Call::Sponge(calls) => {
             let mut sponge = chip.sponge(DOMAIN)?;
             for &(absorbed, squeezed) in calls {
@@ -169,6 +182,16 @@ fn random_scripts_agree_with_native_code() {
         script[0].output[0] += Native::ONE;
         assert_eq!(objections(Test::Script(&script[..1])), ["copy".into()].into());
     }
+}
+
+#[test]
+fn a_key_is_taken_as_natively() {
+    static MIMC: LazyLock<Instance<Native>> = LazyLock::new(|| {
+        let instance = Instance::new("keyed", MimcFeistel::new(5, 4).unwrap()).unwrap();
+        instance.with_convention(Convention::MimcSponge).unwrap()
+    });
+    CHIP.set((&MIMC, Layout::Balanced));
+    assert_eq!(objections(Test::Script(&scripts::single_calls(&MIMC))), BTreeSet::new());
 }
 
 #[test]

@@ -4,32 +4,25 @@ use anyhow::Result;
 use hashloom_gadgets::plonky2::{CircuitBuilderExt, Layout};
 use hashloom_native::instances::*;
 use hashloom_native::{Field as _, Goldilocks, Instance, Sponge, TreeShape};
-use plonky2::field::goldilocks_field::GoldilocksField as F;
 use plonky2::field::types::Field;
 use plonky2::iop::generator::{ConstantGenerator, SimpleGenerator, WitnessGeneratorRef};
 use plonky2::iop::target::Target;
 use plonky2::iop::witness::{PartialWitness, WitnessWrite};
-use plonky2::plonk::circuit_builder::CircuitBuilder;
-use plonky2::plonk::circuit_data::{CircuitConfig, CircuitData};
-use plonky2::plonk::config::PoseidonGoldilocksConfig;
+use plonky2::plonk::circuit_data::CircuitData;
 use plonky2::util::serialization::Buffer;
 
 use crate::common::scripts::{self, Call, DOMAIN, Step};
 use crate::common::{cheats, counting};
+use crate::{Builder, C, F, lift, standard};
 
-type Builder = CircuitBuilder<F, 2>;
-type Circuit = CircuitData<F, PoseidonGoldilocksConfig, 2>;
+type Circuit = CircuitData<F, C, 2>;
 
 /// The standard gates, without the grinding that would take most of a small proof's time.
 fn builder() -> Builder {
-    let mut config = CircuitConfig::standard_recursion_config();
+    let mut config = standard();
     config.security_bits -= config.fri_config.proof_of_work_bits as usize;
     config.fri_config.proof_of_work_bits = 0;
     Builder::new(config)
-}
-
-fn convert(words: &[Goldilocks]) -> Vec<F> {
-    words.iter().map(|&word| F::from_canonical_u64(word.into())).collect()
 }
 
 fn private(
@@ -38,7 +31,7 @@ fn private(
     words: &[Goldilocks],
 ) -> Vec<Target> {
     let targets = builder.add_virtual_targets(words.len());
-    witness.set_target_arr(&targets, &convert(words)).unwrap();
+    witness.set_target_arr(&targets, &lift(words)).unwrap();
     targets
 }
 
@@ -59,6 +52,19 @@ fn build(
         let words = private(&mut builder, &mut witness, &step.private);
         let mut gadget = builder.gadget(instance).with_layout(layout);
         match &step.call {
+            Call::Permute => {
+                let mut state = words.clone();
+                gadget.permute(&mut state)?;
+                output.extend(state);
+            }
+            Call::Published => output.extend(&*gadget.hash(&words)?),
+            Call::Compress(2) => output.extend(&*gadget.compress(&words)?),
+            &Call::Compress(arity) => output.extend(&*gadget.compress_n(arity, &words)?),
+            &Call::Parent(n) => output.extend(&*gadget.merkle_parent(
+                &words[..n],
+                &words[n..=n],
+                &words[n + 1..],
+            )?),
             Call::Sponge(calls) => {
                 let mut sponge = gadget.sponge(DOMAIN)?;
                 for &(absorbed, squeezed) in calls {
@@ -113,7 +119,7 @@ fn random_scripts_agree_with_native_code() -> Result<()> {
     for (seed, (instance, layout)) in (0..).zip(cases) {
         let script = scripts::script(instance, seed);
         let (circuit, witness) = build(instance, layout, &script)?;
-        let expected: Vec<_> = script.iter().flat_map(|step| convert(&step.output)).collect();
+        let expected: Vec<_> = script.iter().flat_map(|step| lift(&step.output)).collect();
         assert_eq!(prove(&circuit, witness)?, expected, "{instance:?}");
     }
     Ok(())
@@ -139,13 +145,13 @@ fn one_circuit_takes_every_length_of_its_buffer_and_no_other() -> Result<()> {
     let (circuit, words) = (builder.build(), counting::<Goldilocks>(5));
     let hash = |value| {
         let mut witness = PartialWitness::new();
-        witness.set_target_arr(&buffer, &convert(&words))?;
+        witness.set_target_arr(&buffer, &lift(&words))?;
         witness.set_target(length, value)?;
         prove(&circuit, witness)
     };
     for length in 0..=5 {
         let expected = Sponge::hash(instance, DOMAIN, &words[..length])?;
-        assert_eq!(hash(F::from_canonical_usize(length))?, convert(&expected));
+        assert_eq!(hash(F::from_canonical_usize(length))?, lift(&expected));
     }
     for length in [F::from_canonical_u8(6), F::NEG_ONE] {
         // This is how a broken copy constraint shows while the witness is made.

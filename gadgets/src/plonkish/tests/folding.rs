@@ -1,19 +1,19 @@
 //! Simplifying and folding must neither lose a constraint nor change one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use hashloom_native::{Field, Instance, instances, with_instance};
 
 use crate::plonkish::Layout;
 use crate::plonkish::bar::Options;
 use crate::plonkish::block::Block;
-use crate::plonkish::fold::{Number, Polynomial, Term};
+use crate::plonkish::fold::{Gates, Number, Polynomial, Term};
 use crate::plonkish::form::Form;
 use crate::plonkish::lower::lower;
 use crate::plonkish::simplify::Echelon;
 use crate::plonkish::system::{Atom, Recipe, Spot};
 
-fn for_each_block(check: impl Fn(&dyn Checks, &str)) {
+fn for_each_block(mut check: impl FnMut(&dyn Checks, &str, Layout)) {
     fn block<F: Field>(instance: &Instance<F>, layout: Layout) -> Option<Box<dyn Checks>> {
         let fold = instance.compression(2).ok().and_then(|compression| compression.fold());
         let system = || lower(&instance.trace(fold), Options { layout, ..Options::default() });
@@ -23,7 +23,7 @@ fn for_each_block(check: impl Fn(&dyn Checks, &str)) {
         for &layout in Layout::ALL {
             if let Some(block) = with_instance!(entry.instance, instance => block(instance, layout))
             {
-                check(&*block, &format!("{}, {layout:?}", entry.name));
+                check(&*block, entry.name, layout);
             }
         }
     }
@@ -32,6 +32,7 @@ fn for_each_block(check: impl Fn(&dyn Checks, &str)) {
 trait Checks {
     fn implies_every_definition(&self) -> bool;
     fn gates_equal_constraints(&self) -> bool;
+    fn size(&self) -> [usize; 7];
 }
 
 impl<F: Field> Checks for Block<F> {
@@ -77,6 +78,14 @@ impl<F: Field> Checks for Block<F> {
         found.sort_unstable();
         cells.len() == junk.len() && expected == found
     }
+
+    /// Rows, state columns, columns with copies, gates, selectors, fixed columns, and work.
+    fn size(&self) -> [usize; 7] {
+        let ports = self.cells().filter(|&(cell, _)| self.is_port(cell));
+        let copied: HashSet<_> = ports.map(|(_, spot)| spot.lane).collect();
+        let Gates { gates, selectors, columns, cost } = &self.gates;
+        [self.rows, self.width, copied.len(), gates.len(), selectors.len(), columns.len(), *cost]
+    }
 }
 
 fn evaluate<F: Field>(
@@ -100,8 +109,25 @@ fn evaluate<F: Field>(
 
 #[test]
 fn simplifying_and_folding_keep_every_constraint() {
-    for_each_block(|block, name| {
-        assert!(block.implies_every_definition(), "{name}: simplifying lost a constraint");
-        assert!(block.gates_equal_constraints(), "{name}: folding changed a constraint");
+    for_each_block(|block, name, layout| {
+        assert!(block.implies_every_definition(), "{name}, {layout:?}: a constraint is lost");
+        assert!(block.gates_equal_constraints(), "{name}, {layout:?}: a constraint is changed");
     });
+}
+
+/// Another shape is another verifying key, under which stored proofs fail.
+#[test]
+fn the_sizes_of_the_catalogues_blocks_are_pinned() {
+    let mut totals = [[0; 7]; 3];
+    for_each_block(|block, _, layout| {
+        totals[layout as usize].iter_mut().zip(block.size()).for_each(|(total, n)| *total += n);
+    });
+    assert_eq!(
+        totals,
+        [
+            [7359, 359, 345, 2635, 1280, 651, 171032],
+            [2165, 763, 482, 3242, 1090, 1020, 226141],
+            [1062, 3874, 541, 5146, 814, 364, 416538]
+        ]
+    );
 }

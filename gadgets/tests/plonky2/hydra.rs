@@ -1,12 +1,8 @@
 //! Hydra's gadget.
 
-use hashloom_circuits::harness::Scope;
-use hashloom_circuits::plonky2::audit;
-use hashloom_gadgets::cheat::Trick;
 use hashloom_gadgets::plonky2::{CircuitBuilderExt, Layout};
 use hashloom_native::Goldilocks;
 use hashloom_native::instances::HYDRA_GOLDILOCKS_T4 as HYDRA;
-use hashloom_native::internal::hydra::Stage;
 use hashloom_vectors::{Keystream, keystreams};
 use plonky2::field::types::Field;
 
@@ -28,27 +24,6 @@ fn the_known_answers_are_proved_and_another_ciphertext_is_not() {
         let (circuit, mut proof) = draft.prove::<C>();
         proof.public_inputs[8] += F::ONE;
         assert!(circuit.verify(proof).is_err());
-    }
-}
-
-#[test]
-fn a_cheating_prover_is_caught_in_every_stage() {
-    for &layout in Layout::ALL {
-        for stage in Stage::ALL {
-            let real_proofs = (layout, stage) == (Layout::Gate, Stage::Head);
-            let scope = Scope { real_proofs, ..Scope::default() };
-            let attempts = audit(HYDRA.stage(stage), layout, scope).unwrap();
-            for attempt in &attempts {
-                let by_copy = attempt.objections.iter().any(|name| name == "copy");
-                match attempt.trick {
-                    Trick::Input => assert!(by_copy, "{attempt:?}"),
-                    Trick::Commitment => assert!(!by_copy, "{attempt:?}"),
-                    _ => {}
-                }
-                assert!(!attempt.objections.is_empty(), "{attempt:?}");
-            }
-            assert!(attempts.iter().any(|attempt| attempt.trick == Trick::Cell));
-        }
     }
 }
 
