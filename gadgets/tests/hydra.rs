@@ -102,7 +102,15 @@ impl<F: Scalar> Circuit<F> for Encryptions<F> {
             let (key, nonce, iv, message) = (&words[..4], &words[4], &words[5..8], &words[8..]);
             let ciphertext =
                 chip.encrypt(layouter.namespace(|| "Hydra"), key, nonce, iv, message)?;
-            for (word, row) in ciphertext.iter().zip(&mut rows).filter(|_| self.is_public) {
+            if !self.is_public {
+                continue;
+            }
+            // The message starts with zero, so the ciphertext starts as the keystream does.
+            let zero = chip.constant(layouter.namespace(|| "zero"), F::ZERO)?;
+            zero.value().zip(message[0].value()).assert_if_known(|(a, b)| a == b);
+            let keystream = chip.keystream(layouter.namespace(|| "Hydra"), key, nonce, iv, 1)?;
+            layouter.constrain_instance(keystream[0].cell(), public, rows.start)?;
+            for (word, row) in ciphertext.iter().zip(&mut rows) {
                 layouter.constrain_instance(word.cell(), public, row)?;
             }
         }

@@ -1,6 +1,8 @@
 //! Forgeries against bare tapes. With no circuit in between, that is quick enough to try every
 //! value of a cell, and to run on each mutant.
 
+mod rows;
+
 use std::collections::BTreeSet;
 
 use hashloom_native::instances::{self, AnyInstance};
