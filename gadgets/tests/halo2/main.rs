@@ -3,6 +3,7 @@
 mod bytes;
 #[path = "../common/mod.rs"]
 mod common;
+mod costs;
 mod groestl;
 #[path = "../common/groestl_cases.rs"]
 mod groestl_cases;
@@ -14,9 +15,15 @@ use hashloom_gadgets::halo2 as chips;
 use hashloom_native::instances::*;
 use hashloom_native::{Instance, Pallas};
 
-/// One for each kind of compression, with room for four nodes in the first.
-static INSTANCES: [&Instance<Pallas>; 4] =
-    [&SKYSCRAPER2_PALLAS_T4, &POSEIDON_PALLAS_T3, &ANEMOI_PALLAS_T2, &GRIFFIN_PALLAS_T3];
+/// One for each kind of compression, with room for four nodes in the first. The last has
+/// coefficients that change from round to round.
+static INSTANCES: [&Instance<Pallas>; 5] = [
+    &SKYSCRAPER2_PALLAS_T4,
+    &POSEIDON_PALLAS_T3,
+    &ANEMOI_PALLAS_T2,
+    &GRIFFIN_PALLAS_T3,
+    &ARION_PALLAS_T3,
+];
 
 fn construct(
     hash: chips::HashConfig<F>,

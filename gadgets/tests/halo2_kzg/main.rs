@@ -11,9 +11,15 @@ use hashloom_gadgets::halo2_kzg as chips;
 use hashloom_native::instances::*;
 use hashloom_native::{Bn254, Instance};
 
-/// One for each kind of compression, with room for four nodes in the first.
-static INSTANCES: [&Instance<Bn254>; 4] =
-    [&SKYSCRAPER2_BN254_T4, &POSEIDON_BN254_T3, &ANEMOI_BN254_T2, &GRIFFIN_BN254_T3];
+/// One for each kind of compression, with room for four nodes in the first. The last has
+/// coefficients that change from round to round.
+static INSTANCES: [&Instance<Bn254>; 5] = [
+    &SKYSCRAPER2_BN254_T4,
+    &POSEIDON_BN254_T3,
+    &ANEMOI_BN254_T2,
+    &GRIFFIN_BN254_T3,
+    &ARION_BN254_T3,
+];
 
 fn construct(
     hash: chips::HashConfig<F>,

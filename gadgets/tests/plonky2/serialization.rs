@@ -65,11 +65,15 @@ fn damaged_gates_give_an_error_or_another_gate_that_can_run() {
         }
     }
 
-    // A gate that is too wide for the circuit's rows.
-    let mut narrow = common.clone();
-    narrow.config.num_wires = 100;
-    let bytes = narrow.to_bytes(&serializer).unwrap();
-    assert!(CommonCircuitData::<F, 2>::from_bytes(bytes, &serializer).is_err());
+    // Circuits that are too small for their gates.
+    let mut small = [(); 3].map(|()| common.clone());
+    small[0].config.num_wires = 100;
+    small[1].quotient_degree_factor = 7;
+    small[2].num_gate_constraints = 10;
+    for circuit in small {
+        let bytes = circuit.to_bytes(&serializer).unwrap();
+        assert!(CommonCircuitData::<F, 2>::from_bytes(bytes, &serializer).is_err());
+    }
 }
 
 #[test]

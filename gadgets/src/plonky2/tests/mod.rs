@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use hashloom_native::instances::{self, AnyInstance};
 use hashloom_native::internal::{BarShape, Id, Swap};
-use hashloom_native::{Bar, Goldilocks, Word};
+use hashloom_native::{Bar, Goldilocks, Root, Word};
 use plonky2::field::types::{Field, Field64, PrimeField64};
 
 use super::bar::{Bars, Site};
@@ -187,4 +187,14 @@ fn of_all_pairs_of_bytes_the_cube_accepts_each_with_its_image_only() {
             .all(|&rule| rule == Rule::Canonicity);
         assert_eq!(is_accepted, image == ((byte + 1).pow(3) - 1) % 257, "{byte} to {image}");
     }
+}
+
+/// Roots are taken in batches, and this one cannot join the batch before it.
+#[test]
+fn the_root_of_a_root_waits_for_its_radicand() {
+    let (mut tape, root) = (Tape::default(), Hint::Root(Root::new(7).unwrap()));
+    let input = tape.push(Step::Input);
+    let first = tape.hint(root, input);
+    let second = tape.hint(root, first);
+    assert_eq!(tape.run(&[F::TWO])[second].exp_u64(49), F::TWO);
 }

@@ -49,6 +49,7 @@ fn holds(gate: &TapeGate, points: &[Vec<F>]) -> Vec<bool> {
         let values = gate.eval_unfiltered(vars);
         let in_batch = batch[n..].iter().step_by(points.len()).map(|&it| it.into());
         assert_eq!(values, in_batch.collect::<Vec<QuadraticExtension<F>>>());
+        assert_eq!(values.len(), Gate::<F, 2>::num_constraints(gate));
         values.iter().all(Field::is_zero)
     };
     points.iter().enumerate().map(at_point).collect()
