@@ -68,6 +68,19 @@ fn rows_are_pinned() {
 }
 
 #[test]
+fn a_compression_adds_its_inputs_within_the_permutations_row() {
+    let mut builder = Builder::new(standard());
+    let nodes = builder.add_virtual_targets(8);
+    builder.gadget(&ANEMOI_GOLDILOCKS_T8).compress(&nodes).unwrap();
+    assert_eq!(builder.num_gates(), 1);
+}
+
+#[test]
+fn a_swap_that_would_cost_a_row_of_its_own_goes_to_stock_gates() {
+    assert_eq!(gates(&MONOLITH_GOLDILOCKS_T12, true).len(), 7);
+}
+
+#[test]
 fn the_rows_of_all_bars_share_one_gate() {
     for instance in [&MONOLITH_GOLDILOCKS_T12, &TIP5_GOLDILOCKS_T16] {
         let mut ids: Vec<_> = gates(instance, false).iter().map(Gate::id).collect();

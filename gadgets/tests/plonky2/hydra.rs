@@ -38,6 +38,7 @@ fn the_rows_for_8_and_for_16_words_are_pinned() {
         builder.num_gates()
     };
     assert_eq!([0, 8, 16].map(|length| rows(Layout::Gate, length)), [0, 2, 4]);
+    assert!(rows(Layout::Basic, 8) > 20);
 }
 
 #[test]

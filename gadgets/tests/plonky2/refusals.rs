@@ -46,6 +46,7 @@ fn too_few_wires_are_refused_with_numbers_that_work() {
         };
         try_permute(narrow(wires, routed_wires), instance, layout).unwrap();
     }
+    try_permute(narrow(4, 4), &RPO_GOLDILOCKS_T12, Layout::Basic).unwrap();
 }
 
 #[test]
