@@ -4,15 +4,19 @@ mod common;
 
 use std::cell::RefCell;
 
-use ark_relations::gr1cs::ConstraintSystem;
+use ark_r1cs_std::GR1CSVar;
+use ark_r1cs_std::fields::fp::FpVar;
+use ark_relations::gr1cs::{ConstraintSystem, SynthesisError};
 use dusk_plonk::prelude::{Circuit, Compiler, Composer, PublicParameters};
-use hashloom_gadgets::arithmetic::{Error, System};
+use hashloom_gadgets::arithmetic::{Cheat, Error, System};
+use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::instances::*;
 use hashloom_native::primitives::Poseidon2;
-use hashloom_native::{Bls12_381, Instance};
+use hashloom_native::{Bls12_381, Bn254, Field, Instance};
 use rand_core_06::OsRng;
 
 use crate::common::cheats::{self, Claim};
+use crate::common::counting;
 use crate::common::scripts::{self, Call, DOMAIN, Step};
 
 fn private<S: System>(system: &mut S, words: &[S::Field]) -> Vec<S::Word> {
@@ -50,6 +54,7 @@ fn run<S: System>(
             }
         }
         Call::Safe(pattern, calls) => {
+            assert!(gadget.safe(pattern)?.finish().is_err());
             let mut safe = gadget.safe(pattern)?;
             safe.absorb(system, &words[..calls[0].0])?;
             output = safe.squeeze(system, calls[0].1)?;
@@ -140,6 +145,57 @@ fn each_cheat_fails_at_its_own_constraint_on_dusk() {
     cheats::all_fail(&instance, |claim| {
         dusk_verifies(&parameters, |composer| constrain(composer, &instance, claim))
     });
+}
+
+#[test]
+fn no_witness_is_free_and_without_the_root_check_the_roots_are() {
+    let run = |omission, forged: Option<(usize, Bn254)>| {
+        let mut cs = ConstraintSystem::<ark_bn254::Fr>::new_ref();
+        let nodes = private(&mut cs, &counting(2));
+        let values = forged.into_iter().collect();
+        let mut cheat = Cheat { values, omission, ..Cheat::default() };
+        cs.gadget(&ANEMOI_BN254_T2).with_cheat(&mut cheat).compress(&nodes).unwrap();
+        (cs.is_satisfied().unwrap(), cheat.witnesses)
+    };
+    let (holds, witnesses) = run(None, None);
+    assert!(holds && witnesses.iter().any(|&(trick, _)| trick == Trick::Root));
+    for (index, (trick, value)) in witnesses.into_iter().enumerate() {
+        let forged = Some((index, value + Bn254::ONE));
+        assert!(matches!(trick, Trick::Root | Trick::Commitment));
+        assert!(!run(None, forged).0, "witness {index}");
+        assert_eq!(run(Some(Omission::RootCheck), forged).0, trick == Trick::Root);
+    }
+}
+
+/// A value that became a constant would give each witness a circuit of its own.
+#[test]
+fn r1cs_folds_constants_and_nothing_else() {
+    let mut cs = ConstraintSystem::<ark_bn254::Fr>::new_ref();
+    let mut state = [1, 2, 3].map(|word| FpVar::Constant(word.into()));
+    cs.gadget(&POSEIDON_BN254_T3).permute(&mut state).unwrap();
+    assert!(state.iter().all(FpVar::is_constant) && cs.num_constraints() == 0);
+
+    state[0] = cs.witness(Some(Bn254::ONE)).unwrap();
+    cs.gadget(&POSEIDON_BN254_T3).permute(&mut state).unwrap();
+    assert!(!state.iter().any(FpVar::is_constant));
+}
+
+#[test]
+fn a_missing_value_is_arkworks_own_error() {
+    let error = ConstraintSystem::<ark_bn254::Fr>::new_ref().witness(None).unwrap_err();
+    assert_eq!(SynthesisError::from(error), SynthesisError::AssignmentMissing);
+}
+
+/// Another size is another verifying key.
+#[test]
+fn the_sizes_of_a_script_are_pinned() {
+    let instance = &ANEMOI_BLS12_381_T2;
+    let script = scripts::script(instance, 0);
+    let mut cs = ConstraintSystem::<ark_bls12_381::Fr>::new_ref();
+    let mut composer = Composer::initialized();
+    run_script(&mut cs, instance, &script);
+    run_script(&mut composer, instance, &script);
+    assert_eq!([cs.num_constraints(), composer.constraints()], [4844, 7999]);
 }
 
 #[test]
