@@ -11,6 +11,7 @@ use dusk_plonk::prelude::{Circuit, Compiler, Composer, PublicParameters};
 use hashloom_gadgets::arithmetic::{Cheat, Error, System};
 use hashloom_gadgets::cheat::{Omission, Trick};
 use hashloom_native::instances::*;
+use hashloom_native::internal::Constrain;
 use hashloom_native::primitives::Poseidon2;
 use hashloom_native::{Bls12_381, Bn254, Field, Instance};
 use rand_core_06::OsRng;
@@ -165,6 +166,19 @@ fn no_witness_is_free_and_without_the_root_check_the_roots_are() {
         assert!(!run(None, forged).0, "witness {index}");
         assert_eq!(run(Some(Omission::RootCheck), forged).0, trick == Trick::Root);
     }
+}
+
+#[test]
+fn a_top_bit_of_2_does_not_make_256_a_byte() {
+    let holds = |word: u32, top_bit: u32| {
+        let mut cs = ConstraintSystem::<ark_bn254::Fr>::new_ref();
+        let word = cs.witness(Some(word.into())).unwrap();
+        let mut cheat = Cheat { values: [(0, top_bit.into())].into(), ..Cheat::default() };
+        let mut gadget = cs.gadget(&POSEIDON_BN254_T3).with_cheat(&mut cheat);
+        gadget.machine().assert_bits(&word, 8, "too large").unwrap();
+        cs.is_satisfied().unwrap()
+    };
+    assert!(holds(128, 1) && !holds(256, 0) && !holds(256, 2));
 }
 
 /// A value that became a constant would give each witness a circuit of its own.

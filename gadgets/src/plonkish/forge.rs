@@ -26,6 +26,16 @@ pub struct Forgery<F> {
     overrides: Vec<(AtomId, F)>,
 }
 
+impl<F> Forgery<F> {
+    /// Another value in the first cell of a region of hints. No survey offers it, since it cannot
+    /// tell hints from a statement's own private values.
+    pub fn of_hint(region: usize, value: F) -> Self {
+        let (target, place) = (format!("region {region}, the first hint"), String::new());
+        let overrides = vec![(0, value)];
+        Self { trick: Trick::Digit, target, function: "witness", place, region, overrides }
+    }
+}
+
 /// Stands between a chip and its witness.
 #[derive(Clone, Debug, Default)]
 pub struct Cheat<F> {

@@ -37,6 +37,8 @@ enum Test<'a> {
     /// Commits the forgery, or without one lists them all. The output is left free, so that only
     /// the mode's own constraints can object.
     Forge(&'a Step<Native>, Option<&'a Forgery<Native>>, &'a RefCell<Vec<Forgery<Native>>>),
+    /// A word that must be a byte, and what the prover gives as its top bit.
+    Byte(u32, u32),
 }
 
 impl Circuit<F> for Test<'_> {
@@ -89,6 +91,11 @@ impl Circuit<F> for Test<'_> {
                 chip.cheat().borrow_mut().survey = forgery.is_none().then(Vec::new);
                 run(&chip, &mut layouter, step)?;
                 survey.replace(chip.cheat().borrow_mut().survey.take().unwrap_or_default());
+            }
+            Self::Byte(word, top_bit) => {
+                chip.cheat().borrow_mut().forgery = Some(Forgery::of_hint(1, top_bit.into()));
+                let words = witness(&chip, &mut layouter, &[word.into()])?;
+                chip.machine(layouter).assert_bits(&words[0], 8, "too large")?;
             }
         }
         Ok(())
@@ -202,6 +209,13 @@ fn each_cheat_fails_at_its_own_constraint() {
             objections(Test::Claim { claim, bytes_chip }).is_empty()
         });
     }
+}
+
+#[test]
+fn a_top_bit_of_2_does_not_make_256_a_byte() {
+    assert_eq!(objections(Test::Byte(128, 1)), BTreeSet::new());
+    assert_eq!(objections(Test::Byte(256, 0)), ["copy".into()].into());
+    assert_eq!(objections(Test::Byte(256, 2)), ["the swap's bit is 0 or 1".into()].into());
 }
 
 #[test]
