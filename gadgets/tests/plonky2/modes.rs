@@ -6,7 +6,7 @@ use hashloom_native::instances::*;
 use hashloom_native::{Field as _, Goldilocks, Instance, Sponge, TreeShape};
 use plonky2::field::types::Field;
 use plonky2::iop::generator::{ConstantGenerator, SimpleGenerator, WitnessGeneratorRef};
-use plonky2::iop::target::Target;
+use plonky2::iop::target::{BoolTarget, Target};
 use plonky2::iop::witness::{PartialWitness, WitnessWrite};
 use plonky2::plonk::circuit_data::CircuitData;
 use plonky2::util::serialization::Buffer;
@@ -134,6 +134,18 @@ fn each_cheat_fails_at_its_own_constraint() {
         claim.constrain(builder.gadget(instance).machine(), &words).unwrap();
         prove(&builder.build(), witness).is_ok()
     });
+}
+
+#[test]
+fn a_swap_bit_of_2_fails_in_each_layout() {
+    for (&layout, bit) in Layout::ALL.iter().flat_map(|it| [(it, 1), (it, 2)]) {
+        let (mut builder, mut witness) = (builder(), PartialWitness::new());
+        let mut state = private(&mut builder, &mut witness, &counting(8));
+        let swap = BoolTarget::new_unsafe(private(&mut builder, &mut witness, &[bit.into()])[0]);
+        let mut gadget = builder.gadget(&POSEIDON2_GOLDILOCKS_T8).with_layout(layout);
+        gadget.permute_swapped(&mut state, swap).unwrap();
+        assert_eq!(prove(&builder.build(), witness).is_ok(), bit == 1u32, "{layout:?}");
+    }
 }
 
 #[test]
