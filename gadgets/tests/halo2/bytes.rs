@@ -1,63 +1,67 @@
-//! The chip for canonical bytes, against every forgery that its region is open to.
+//! The chip for canonical bytes, against every forgery that its region is open to. This source
+//! serves both Halo2 crates.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use ff::{Field, PrimeField};
-use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
-use halo2_proofs::dev::MockProver;
-use halo2_proofs::pasta::Fp;
-use halo2_proofs::plonk::{Advice, Circuit, Column, ConstraintSystem, Error, Instance};
 use hashloom_gadgets::cheat::{Cheat, Trick};
-use hashloom_gadgets::halo2::{BytesChip, BytesConfig, Layout};
-use hashloom_native::Pallas;
+use hashloom_native::Field;
+use hashloom_native::internal::Constrain;
+
+use crate::chips::{BytesChip, BytesConfig, ChipField, HashChip, HashConfig, Layout};
+use crate::system::circuit::{Layouter, SimpleFloorPlanner, Value};
+use crate::system::dev::MockProver;
+use crate::system::plonk::{Circuit, ConstraintSystem, Error};
+use crate::{F, INSTANCES};
+
+type Native = <F as ChipField>::Native;
 
 struct Split<const LAYOUT: usize> {
-    word: Fp,
-    /// A forger claims whatever bytes the forgery gives, so they are not public.
-    is_public: bool,
-    cheat: RefCell<Cheat<Pallas>>,
+    word: Native,
+    /// A forger claims whatever bytes the forgery gives, so they are left free.
+    pins_bytes: bool,
+    cheat: RefCell<Cheat<Native>>,
 }
 
-impl<const LAYOUT: usize> Circuit<Fp> for Split<LAYOUT> {
-    type Config = (BytesConfig<Fp>, Column<Advice>, Column<Instance>);
+impl<const LAYOUT: usize> Circuit<F> for Split<LAYOUT> {
+    type Config = (HashConfig<F>, BytesConfig<F>);
     type FloorPlanner = SimpleFloorPlanner;
+    crate::circuit_params!();
 
     fn without_witnesses(&self) -> Self {
         Self { cheat: RefCell::default(), ..*self }
     }
 
-    fn configure(meta: &mut ConstraintSystem<Fp>) -> Self::Config {
-        let (own, public) = (meta.advice_column(), meta.instance_column());
-        meta.enable_equality(own);
-        meta.enable_equality(public);
-        (BytesChip::configure(meta, Layout::ALL[LAYOUT]), own, public)
+    fn configure(meta: &mut ConstraintSystem<F>) -> Self::Config {
+        let words = HashChip::configure(meta, INSTANCES[1], Layout::Narrow);
+        (words, BytesChip::configure(meta, Layout::ALL[LAYOUT]))
     }
 
-    fn synthesize(&self, config: Self::Config, mut at: impl Layouter<Fp>) -> Result<(), Error> {
-        let (chip, value) = (BytesChip::construct(config.0), Value::known(self.word));
+    fn synthesize(&self, config: Self::Config, mut at: impl Layouter<F>) -> Result<(), Error> {
+        let (words, chip) = crate::construct(config.0, config.1);
         chip.load_tables(at.namespace(|| "tables"))?;
-        let word =
-            at.assign_region(|| "", |mut it| it.assign_advice(|| "", config.1, 0, || value))?;
+        let value = Value::known(F::from_native(self.word));
+        let word = words.witness(at.namespace(|| "word"), &[value])?;
         chip.cheat().swap(&self.cheat);
-        let bytes = chip.to_le_bytes(at.namespace(|| "bytes"), &word)?;
+        let bytes = chip.to_le_bytes(at.namespace(|| "bytes"), &word[0])?;
         chip.cheat().swap(&self.cheat);
-        let mut public = bytes.iter().enumerate().filter(|_| self.is_public);
-        public.try_for_each(|(row, byte)| at.constrain_instance(byte.cell(), config.2, row))
+        if self.pins_bytes {
+            let expected = self.word.to_le_bytes().into_iter();
+            let constant = |byte| words.constant(at.namespace(|| "byte"), F::from(u64::from(byte)));
+            let expected = expected.map(constant).collect::<Result<Vec<_>, _>>()?;
+            words.machine(at).assert_equal(&bytes, &expected, "other bytes")?;
+        }
+        Ok(())
     }
 }
 
 fn check<const LAYOUT: usize>() {
     let mut tried = BTreeSet::new();
     // Zero has the digits of p as another split, and p − 1 differs from p in its last digit alone.
-    for word in [Fp::ZERO, -Fp::ONE, Fp::TWO_INV] {
-        let passes = |is_public, cheat| {
-            let circuit = Split::<LAYOUT> { word, is_public, cheat: RefCell::new(cheat) };
-            let bytes = word.to_repr().map(|byte| Fp::from(u64::from(byte))).into();
-            (
-                MockProver::run(9, &circuit, vec![bytes]).unwrap().verify().is_ok(),
-                circuit.cheat.take(),
-            )
+    for word in [Native::ZERO, -Native::ONE, Native::from(2u32).invert().unwrap()] {
+        let passes = |pins_bytes, cheat| {
+            let circuit = Split::<LAYOUT> { word, pins_bytes, cheat: RefCell::new(cheat) };
+            (MockProver::run(9, &circuit, vec![]).unwrap().verify().is_ok(), circuit.cheat.take())
         };
         let (is_complete, seen) = passes(true, Cheat { survey: Some(vec![]), ..Cheat::default() });
         assert!(is_complete, "{word:?}");

@@ -8,6 +8,7 @@ mod groestl;
 #[path = "../common/groestl_cases.rs"]
 mod groestl_cases;
 mod modes;
+mod size;
 
 use halo2_proofs as system;
 use halo2_proofs::pasta::Fp as F;

@@ -1,9 +1,13 @@
 //! The chips on halo2-axiom, under MockProver.
 
+#[path = "../halo2/bytes.rs"]
+mod bytes;
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../halo2/modes.rs"]
 mod modes;
+#[path = "../halo2/size.rs"]
+mod size;
 
 use halo2_axiom as system;
 use halo2_axiom::halo2curves::bn256::Fr as F;
@@ -36,3 +40,17 @@ macro_rules! circuit_params {
     };
 }
 use circuit_params;
+
+/// MockProver passes whatever the degree, but a real proof fails if it is too low.
+#[test]
+fn the_system_has_the_degree_of_its_gates() {
+    let degrees = INSTANCES.map(|instance| {
+        let meta = &mut system::plonk::ConstraintSystem::<F>::default();
+        chips::HashChip::configure(meta, instance, chips::Layout::Balanced);
+        let polynomials = meta.gates().iter().flat_map(|gate| gate.polynomials());
+        let highest = polynomials.map(|polynomial| polynomial.degree()).max().unwrap();
+        assert!(meta.degree() >= highest, "{}", instance.name());
+        highest
+    });
+    assert!(degrees.iter().any(|&degree| degree > 5), "halo2-axiom allows 5 by itself");
+}
