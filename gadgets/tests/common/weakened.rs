@@ -32,6 +32,15 @@ impl<M: Machine> Machine for Weakened<'_, M> {
         self.inner.add(left, right)
     }
 
+    fn add_multiple(
+        &mut self,
+        factor: M::Field,
+        word: &M::Word,
+        addend: &M::Word,
+    ) -> Outcome<M, M::Word> {
+        self.inner.add_multiple(factor, word, addend)
+    }
+
     fn permute(&mut self, state: &mut [M::Word]) -> Outcome<M, ()> {
         self.inner.permute(state)
     }
