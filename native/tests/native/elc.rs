@@ -10,7 +10,7 @@ use hashloom_vectors::{cases, compressions};
 
 use crate::samples::elements;
 
-fn map<const COLUMNS: usize>(rows: &[[u32; COLUMNS]]) -> LinearMap<F> {
+pub(crate) fn map<const COLUMNS: usize>(rows: &[[u32; COLUMNS]]) -> LinearMap<F> {
     LinearMap::from_fn(rows.len(), COLUMNS, |row, column| rows[row][column].into()).unwrap()
 }
 

@@ -16,3 +16,4 @@ mod safe;
 mod samples;
 mod shares;
 mod sponge;
+mod swaps;

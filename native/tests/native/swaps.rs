@@ -1,0 +1,133 @@
+//! The swap of a Merkle level, on a machine that can make it inside a permutation as circuits do.
+
+use hashloom_native::instances::*;
+use hashloom_native::internal::{self, Constrain, Fold, Machine, Native, Swap};
+use hashloom_native::{Bls12_381 as F, Compression, Elc, Error, Instance, LinearMap, TreeShape};
+
+use crate::elc::map;
+
+/// Native code that takes every fused call, and lists the calls that a circuit would pay for.
+struct Fusing<'a> {
+    native: Native<'a, F>,
+    calls: Vec<&'static str>,
+}
+
+impl Fusing<'_> {
+    fn permuted(&mut self, before: &[F], fold: Option<Fold>) -> Result<Option<Vec<F>>, Error> {
+        let mut after = before.to_vec();
+        self.native.permute(&mut after)?;
+        let Some(Fold { words, .. }) = fold else { return Ok(Some(after)) };
+        assert_eq!(fold, Compression::feed_forward(words).fold());
+        Ok(Some((0..words).map(|index| before[index] + after[index]).collect()))
+    }
+}
+
+impl Machine for Fusing<'_> {
+    type Field = F;
+    type Word = F;
+    type Error = Error;
+
+    fn instance(&self) -> &Instance<F> {
+        self.native.0
+    }
+
+    fn constant(&mut self, value: F) -> Result<F, Error> {
+        Ok(value)
+    }
+
+    fn add(&mut self, left: &F, right: &F) -> Result<F, Error> {
+        Ok(*left + *right)
+    }
+
+    fn permute(&mut self, state: &mut [F]) -> Result<(), Error> {
+        self.calls.push("permute");
+        self.native.permute(state)
+    }
+
+    fn permute_and_fold(&mut self, state: &[F], fold: Fold) -> Result<Option<Vec<F>>, Error> {
+        self.calls.push("permute+fold");
+        self.permuted(state, Some(fold))
+    }
+
+    fn swap_and_permute(
+        &mut self,
+        state: &[F],
+        swap: Swap,
+        bit: &F,
+        fold: Option<Fold>,
+    ) -> Result<Option<Vec<F>>, Error> {
+        self.calls.push(if fold.is_some() { "swap+permute+fold" } else { "swap+permute" });
+        let mut state = state.to_vec();
+        let (left, right) = state[swap.start..][..2 * swap.words].split_at_mut(swap.words);
+        self.native.swap(bit, left, right)?;
+        self.permuted(&state, fold)
+    }
+}
+
+impl Constrain for Fusing<'_> {
+    fn mul_add(&mut self, a: &F, b: &F, c: &F) -> Result<F, Error> {
+        self.native.mul_add(a, b, c)
+    }
+
+    fn swap(&mut self, bit: &F, left: &mut [F], right: &mut [F]) -> Result<(), Error> {
+        self.calls.push("swap");
+        self.native.swap(bit, left, right)
+    }
+
+    fn hint_one_hot(&mut self, word: &F, count: u32) -> Result<Vec<F>, Error> {
+        self.native.hint_one_hot(word, count)
+    }
+
+    fn assert_equal(&mut self, left: &[F], right: &[F], fault: &'static str) -> Result<(), Error> {
+        self.native.assert_equal(left, right, fault)
+    }
+
+    fn assert_bits(&mut self, word: &F, bits: u32, fault: &'static str) -> Result<(), Error> {
+        self.native.assert_bits(word, bits, fault)
+    }
+}
+
+/// Checks one level for each value of its bit, and returns the calls that it makes.
+fn level(instance: &Instance<F>) -> String {
+    let words = instance.compression(2).unwrap().node_words();
+    let nodes: Vec<_> = (3..3 + 2 * words as u32).map(F::from).collect();
+    let (leaf, sibling) = nodes.split_at(words);
+    let run = |bit: u32| {
+        let mut machine = Fusing { native: Native(instance), calls: Vec::new() };
+        let (shape, path) = (TreeShape::new(2, 1).unwrap(), [&[bit.into(); 2], sibling].concat());
+        (internal::merkle_root(&mut machine, shape.plain(), leaf, &path), machine.calls.join(", "))
+    };
+    let (parent, calls) = run(0);
+    assert_eq!(parent, instance.compress(&nodes));
+    assert_eq!(run(1), (instance.compress(&[sibling, leaf].concat()), calls.clone()));
+    assert_eq!(run(2).0, Err(Error::Rejected("a path bit is neither 0 nor 1")));
+    calls
+}
+
+#[test]
+fn nodes_that_enter_a_state_side_by_side_are_swapped_in_its_permutation() {
+    assert_eq!(level(&POSEIDON2_BLS12_381_T3), "swap+permute");
+    for (instance, words) in [(&POSEIDON2_BLS12_381_T2, 1), (&POSEIDON2_BLS12_381_T4, 2)] {
+        let fed_forward = instance.with_compression(Compression::feed_forward(words)).unwrap();
+        assert_eq!(level(&fed_forward), "swap+permute+fold");
+    }
+}
+
+#[test]
+fn nodes_that_enter_a_state_in_any_other_way_are_swapped_first() {
+    let calls = |expansion, feed_forward: Option<LinearMap<F>>| {
+        let elc = Elc::permutation(&map(expansion), &map(&[[1, 0, 0]]), feed_forward.as_ref());
+        level(&POSEIDON2_BLS12_381_T3.with_elc(elc.unwrap()).unwrap())
+    };
+    let (after_zero, repeated) = ([[0, 0], [1, 0], [0, 1]], [[1, 0], [0, 1], [1, 0]]);
+    let (reversed, apart) = ([[0, 1], [1, 0], [0, 0]], [[1, 0], [0, 0], [0, 1]]);
+    let (with_sum, last_doubled) = ([[1, 0], [0, 1], [1, 1]], [[0, 0], [1, 0], [0, 2]]);
+    for expansion in [&repeated, &reversed, &apart, &with_sum, &last_doubled] {
+        assert_eq!(calls(expansion, None), "swap, permute", "{expansion:?}");
+    }
+    assert_eq!(calls(&with_sum, Some(map(&[[1, 0]]))), "swap, permute+fold");
+
+    assert_eq!(calls(&after_zero, None), "swap+permute");
+    // The fused call keeps its swapped nodes to itself, so a later use swaps them again.
+    assert_eq!(calls(&after_zero, Some(map(&[[2, 3]]))), "swap+permute, swap");
+}
