@@ -8,6 +8,7 @@ use hashloom_native::{
 };
 use hashloom_vectors::{cases, compressions};
 
+use crate::merkle::counting;
 use crate::samples::elements;
 
 pub(crate) fn map<const COLUMNS: usize>(rows: &[[u32; COLUMNS]]) -> LinearMap<F> {
@@ -149,4 +150,21 @@ fn a_mixed_tree_opens_each_leaf_at_its_own_index_only() {
         MerkleTree::with_shape(levels[0].0, shape, &leaves[..4]).unwrap().root(),
         &middle[..1]
     );
+}
+
+#[test]
+fn a_mixed_tree_takes_nodes_of_several_words_if_its_levels_agree() {
+    let (instance, leaves) = (&POSEIDON2_GOLDILOCKS_T16, counting(12 * 4));
+    let levels = [(instance, 3), (instance, 4)];
+    let tree = MixedTree::new(&levels, leaves.clone()).unwrap();
+    let middle = leaves.chunks(3 * 4).flat_map(|it| instance.compress_n(3, it).unwrap().to_vec());
+    assert_eq!(*instance.compress_n(4, &middle.collect::<Vec<_>>()).unwrap(), *tree.root());
+    for (index, leaf) in (0..).zip(leaves.chunks(4)) {
+        assert_eq!(tree.open(index).unwrap().verify(&levels, tree.root(), leaf), Ok(index));
+    }
+    assert_eq!(tree.open(12), Err(Error::NoSuchLeaf { index: 12, leaves: 12 }));
+
+    let longer = instance.with_compression(Compression::feed_forward(5)).unwrap();
+    let error = MixedTree::new(&[(instance, 3), (&longer, 2)], counting(6 * 4)).unwrap_err();
+    assert!(error.to_string().contains("not 4 and 5 words"), "{error}");
 }

@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 
 static WIDE: &Instance<Bn254> = &SKYSCRAPER2_BN254_T6;
 
-fn counting<F: Field>(words: usize) -> Vec<F> {
+pub(crate) fn counting<F: Field>(words: usize) -> Vec<F> {
     (1..=words as u32).map(F::from).collect()
 }
 
@@ -222,6 +222,18 @@ fn an_index_has_one_form_and_lies_below_the_count() {
         );
         assert_eq!(verify(5, 6, 0, &siblings), OTHER_ROOT);
     }
+}
+
+#[test]
+fn the_leaves_after_an_index_have_no_more_bits_than_the_capacity_needs() {
+    let (instance, shape, leaves) = (&SKYSCRAPER2_BN254_T2, shape(2, 3), counting::<Bn254>(8));
+    let tree = MerkleTree::with_shape(instance, shape, leaves.clone()).unwrap();
+    let verify = |count| {
+        let opening = Opening::new(0, count, tree.open(0).unwrap().siblings().to_vec());
+        opening.verify(instance, shape, tree.root(), &leaves[..1])
+    };
+    assert_eq!(verify(8), Ok(()));
+    assert_eq!(verify(9), Err(Error::Rejected("the index is not below the number of leaves")));
 }
 
 #[test]

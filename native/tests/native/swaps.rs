@@ -2,7 +2,9 @@
 
 use hashloom_native::instances::*;
 use hashloom_native::internal::{self, Constrain, Fold, Machine, Native, Swap};
-use hashloom_native::{Bls12_381 as F, Compression, Elc, Error, Instance, LinearMap, TreeShape};
+use hashloom_native::{
+    Bls12_381 as F, Compression, Convention, Elc, Error, Instance, LinearMap, TreeShape,
+};
 
 use crate::elc::map;
 
@@ -130,4 +132,11 @@ fn nodes_that_enter_a_state_in_any_other_way_are_swapped_first() {
     assert_eq!(calls(&after_zero, None), "swap+permute");
     // The fused call keeps its swapped nodes to itself, so a later use swaps them again.
     assert_eq!(calls(&after_zero, Some(map(&[[2, 3]]))), "swap+permute, swap");
+}
+
+#[test]
+fn nodes_that_a_sponge_absorbs_one_at_a_time_are_swapped_first() {
+    let sponge = POSEIDON2_BLS12_381_T2.with_convention(Convention::Zcash).unwrap();
+    let instance = sponge.with_compression(Compression::hash(1)).unwrap();
+    assert_eq!(level(&instance), "swap, permute, permute");
 }
