@@ -12,7 +12,7 @@ use crate::chips::{BytesChip, BytesConfig, ChipField, HashChip, HashConfig, Layo
 use crate::system::circuit::{Layouter, SimpleFloorPlanner, Value};
 use crate::system::dev::MockProver;
 use crate::system::plonk::{Circuit, ConstraintSystem, Error};
-use crate::{F, INSTANCES};
+use crate::{F, INSTANCES, PrimeField};
 
 type Native = <F as ChipField>::Native;
 
@@ -46,7 +46,7 @@ impl<const LAYOUT: usize> Circuit<F> for Split<LAYOUT> {
         let bytes = chip.to_le_bytes(at.namespace(|| "bytes"), &word[0])?;
         chip.cheat().swap(&self.cheat);
         if self.pins_bytes {
-            let expected = self.word.to_le_bytes().into_iter();
+            let expected = F::from_native(self.word).to_repr().into_iter();
             let constant = |byte| words.constant(at.namespace(|| "byte"), F::from(u64::from(byte)));
             let expected = expected.map(constant).collect::<Result<Vec<_>, _>>()?;
             words.machine(at).assert_equal(&bytes, &expected, "other bytes")?;

@@ -10,6 +10,7 @@ mod groestl_cases;
 mod modes;
 mod size;
 
+use ff::PrimeField;
 use halo2_proofs as system;
 use halo2_proofs::pasta::Fp as F;
 use hashloom_gadgets::halo2 as chips;
