@@ -8,8 +8,7 @@ use hashloom_native::{
 };
 use hashloom_vectors::{cases, compressions};
 
-use crate::merkle::counting;
-use crate::samples::elements;
+use crate::samples::{counting, elements};
 
 pub(crate) fn map<const COLUMNS: usize>(rows: &[[u32; COLUMNS]]) -> LinearMap<F> {
     LinearMap::from_fn(rows.len(), COLUMNS, |row, column| rows[row][column].into()).unwrap()

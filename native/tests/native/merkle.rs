@@ -11,11 +11,9 @@ use hashloom_vectors::cases;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-static WIDE: &Instance<Bn254> = &SKYSCRAPER2_BN254_T6;
+use crate::samples::counting;
 
-pub(crate) fn counting<F: Field>(words: usize) -> Vec<F> {
-    (1..=words as u32).map(F::from).collect()
-}
+static WIDE: &Instance<Bn254> = &SKYSCRAPER2_BN254_T6;
 
 fn shape(arity: usize, depth: usize) -> TreeShape {
     TreeShape::new(arity, depth).unwrap()

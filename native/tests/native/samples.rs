@@ -33,6 +33,11 @@ pub(crate) fn element<F: Field>(integer: &BigUint) -> F {
     (integer % modulus::<F>()).to_string().parse().unwrap()
 }
 
+/// 1, 2, 3 and so on.
+pub(crate) fn counting<F: Field>(words: usize) -> Vec<F> {
+    (1..=words as u32).map(F::from).collect()
+}
+
 /// Calls a generic function for each of the six fields.
 macro_rules! for_each_field {
     ($function:ident) => {

@@ -7,6 +7,7 @@ use hashloom_native::{
 };
 
 use crate::elc::map;
+use crate::samples::counting;
 
 /// Native code that takes every fused call, and lists the calls that a circuit would pay for.
 struct Fusing<'a> {
@@ -92,7 +93,7 @@ impl Constrain for Fusing<'_> {
 /// Checks one level for each value of its bit, and returns the calls that it makes.
 fn level(instance: &Instance<F>) -> String {
     let words = instance.compression(2).unwrap().node_words();
-    let nodes: Vec<_> = (3..3 + 2 * words as u32).map(F::from).collect();
+    let nodes = counting(2 * words);
     let (leaf, sibling) = nodes.split_at(words);
     let run = |bit: u32| {
         let mut machine = Fusing { native: Native(instance), calls: Vec::new() };
@@ -106,6 +107,11 @@ fn level(instance: &Instance<F>) -> String {
     calls
 }
 
+fn elc_level(expansion: &[[u32; 2]], feed_forward: Option<LinearMap<F>>) -> String {
+    let elc = Elc::permutation(&map(expansion), &map(&[[1, 0, 0]]), feed_forward.as_ref());
+    level(&POSEIDON2_BLS12_381_T3.with_elc(elc.unwrap()).unwrap())
+}
+
 #[test]
 fn nodes_that_enter_a_state_side_by_side_are_swapped_in_its_permutation() {
     assert_eq!(level(&POSEIDON2_BLS12_381_T3), "swap+permute");
@@ -113,25 +119,22 @@ fn nodes_that_enter_a_state_side_by_side_are_swapped_in_its_permutation() {
         let fed_forward = instance.with_compression(Compression::feed_forward(words)).unwrap();
         assert_eq!(level(&fed_forward), "swap+permute+fold");
     }
+
+    let after_zero = [[0, 0], [1, 0], [0, 1]];
+    assert_eq!(elc_level(&after_zero, None), "swap+permute");
+    // The fused call keeps its swapped nodes to itself, so a later use swaps them again.
+    assert_eq!(elc_level(&after_zero, Some(map(&[[2, 3]]))), "swap+permute, swap");
 }
 
 #[test]
 fn nodes_that_enter_a_state_in_any_other_way_are_swapped_first() {
-    let calls = |expansion, feed_forward: Option<LinearMap<F>>| {
-        let elc = Elc::permutation(&map(expansion), &map(&[[1, 0, 0]]), feed_forward.as_ref());
-        level(&POSEIDON2_BLS12_381_T3.with_elc(elc.unwrap()).unwrap())
-    };
-    let (after_zero, repeated) = ([[0, 0], [1, 0], [0, 1]], [[1, 0], [0, 1], [1, 0]]);
+    let repeated = [[1, 0], [0, 1], [1, 0]];
     let (reversed, apart) = ([[0, 1], [1, 0], [0, 0]], [[1, 0], [0, 0], [0, 1]]);
     let (with_sum, last_doubled) = ([[1, 0], [0, 1], [1, 1]], [[0, 0], [1, 0], [0, 2]]);
     for expansion in [&repeated, &reversed, &apart, &with_sum, &last_doubled] {
-        assert_eq!(calls(expansion, None), "swap, permute", "{expansion:?}");
+        assert_eq!(elc_level(expansion, None), "swap, permute", "{expansion:?}");
     }
-    assert_eq!(calls(&with_sum, Some(map(&[[1, 0]]))), "swap, permute+fold");
-
-    assert_eq!(calls(&after_zero, None), "swap+permute");
-    // The fused call keeps its swapped nodes to itself, so a later use swaps them again.
-    assert_eq!(calls(&after_zero, Some(map(&[[2, 3]]))), "swap+permute, swap");
+    assert_eq!(elc_level(&with_sum, Some(map(&[[1, 0]]))), "swap, permute+fold");
 }
 
 #[test]
