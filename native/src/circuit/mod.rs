@@ -3,6 +3,7 @@
 mod define;
 mod integers;
 mod interface;
+mod length;
 mod logic;
 mod native;
 mod netlist;
@@ -12,6 +13,7 @@ mod values;
 pub use self::define::Circuit;
 pub(crate) use self::interface::join;
 pub use self::interface::{Builder, Gadget, check_bits};
+pub(crate) use self::length::Length;
 pub use self::native::{Native, check};
 pub use self::netlist::{Netlist, Operation};
 pub use self::recorder::{Recorder, Wire};

@@ -13,7 +13,17 @@ instances! {
         POSEIDON_BN254_T3: Bn254 = "poseidon-bn254-t3", circomlib(3, 57);
         POSEIDON_BN254_T4: Bn254 = "poseidon-bn254-t4", circomlib(4, 56);
         POSEIDON_BN254_T5: Bn254 = "poseidon-bn254-t5", circomlib(5, 60);
+        POSEIDON_BN254_T6: Bn254 = "poseidon-bn254-t6", circomlib(6, 60);
+        POSEIDON_BN254_T7: Bn254 = "poseidon-bn254-t7", circomlib(7, 63);
+        POSEIDON_BN254_T8: Bn254 = "poseidon-bn254-t8", circomlib(8, 64);
         POSEIDON_BN254_T9: Bn254 = "poseidon-bn254-t9", circomlib(9, 63);
+        POSEIDON_BN254_T10: Bn254 = "poseidon-bn254-t10", circomlib(10, 60);
+        POSEIDON_BN254_T11: Bn254 = "poseidon-bn254-t11", circomlib(11, 66);
+        POSEIDON_BN254_T12: Bn254 = "poseidon-bn254-t12", circomlib(12, 60);
+        POSEIDON_BN254_T13: Bn254 = "poseidon-bn254-t13", circomlib(13, 65);
+        POSEIDON_BN254_T14: Bn254 = "poseidon-bn254-t14", circomlib(14, 70);
+        POSEIDON_BN254_T15: Bn254 = "poseidon-bn254-t15", circomlib(15, 60);
+        POSEIDON_BN254_T16: Bn254 = "poseidon-bn254-t16", circomlib(16, 64);
         POSEIDON_BN254_T17: Bn254 = "poseidon-bn254-t17", circomlib(17, 68);
     }
     "Zcash's P128Pow5T3", Deployment, NoKnownAttack {

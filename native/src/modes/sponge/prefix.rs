@@ -1,10 +1,8 @@
 //! The sponge on a message whose length is a witness.
 
 use alloc::vec;
-use alloc::vec::Vec;
-use core::slice::from_ref;
 
-use crate::circuit::{Builder, Gadget, Hint};
+use crate::circuit::{Builder, Gadget, Length};
 use crate::error::require;
 use crate::modes::duplex::Slot;
 use crate::{Digest, Error, Field};
@@ -70,34 +68,4 @@ impl<B: Builder> Gadget<'_, B> {
 fn check_bound(words: usize) -> Result<u32, Error> {
     require!(words <= MAX_BUFFER_WORDS, "a buffer has at most 2^24 words, not {words}");
     Ok(words as u32)
-}
-
-/// A length from 0 to a bound, as bits: one of each kind for every value that it may have.
-struct Length<W> {
-    is: Vec<W>,
-    at_least: Vec<W>,
-}
-
-impl<W: Clone> Length<W> {
-    fn new<B: Builder<Word = W>>(b: &mut B, length: &W, bound: u32) -> Result<Self, B::Error> {
-        let is = b.hint(Hint::OneHot(bound + 1), length)?;
-        is.iter()
-            .try_for_each(|flag| b.assert_bit(flag, "a flag of the length is neither 0 nor 1"))?;
-
-        let mut at_least = is.clone();
-        for value in (0..bound as usize).rev() {
-            at_least[value] = b.add(&at_least[value + 1], &is[value])?;
-        }
-        let one = b.constant(B::Field::ONE)?;
-        b.assert_equal(&at_least[..1], &[one], "the length is not one of 0 to that of the buffer")?;
-
-        let zero = b.constant(B::Field::ZERO)?;
-        let claimed = at_least[1..].iter().try_fold(zero, |sum, bit| b.add(&sum, bit))?;
-        b.assert_equal(
-            &[claimed],
-            from_ref(length),
-            "the flag that is set is not that of the length",
-        )?;
-        Ok(Self { is, at_least })
-    }
 }
