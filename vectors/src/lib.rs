@@ -1,6 +1,8 @@
 //! Known answers, for the tests of the other crates. Each file of `data/` holds one instance's, and
 //! says whose code they come from. Many inputs look random but steer an S-box to a boundary.
 
+pub mod deployed;
+
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::path::Path;

@@ -5,7 +5,11 @@ use core::slice::from_ref;
 
 use super::interface::Builder;
 use super::values::Hint;
-use crate::Field;
+use crate::error::require;
+use crate::{Error, Field};
+
+/// The longest buffer. Every word of it costs constraints, whatever the length.
+const MAX_BUFFER_WORDS: usize = 1 << 24;
 
 /// A length from 0 to a bound, as bits: one of each kind for every value that it may have.
 pub(crate) struct Length<W> {
@@ -17,8 +21,9 @@ impl<W: Clone> Length<W> {
     pub(crate) fn new<B: Builder<Word = W>>(
         b: &mut B,
         length: &W,
-        bound: u32,
+        bound: usize,
     ) -> Result<Self, B::Error> {
+        let bound = check_bound(bound)?;
         let is = b.hint(Hint::OneHot(bound + 1), length)?;
         is.iter()
             .try_for_each(|flag| b.assert_bit(flag, "a flag of the length is neither 0 nor 1"))?;
@@ -39,4 +44,9 @@ impl<W: Clone> Length<W> {
         )?;
         Ok(Self { is, at_least })
     }
+}
+
+fn check_bound(words: usize) -> Result<u32, Error> {
+    require!(words <= MAX_BUFFER_WORDS, "a buffer has at most 2^24 words, not {words}");
+    Ok(words as u32)
 }

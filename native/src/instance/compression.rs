@@ -28,6 +28,10 @@ pub(crate) enum Rule {
     Hash,
     /// One call on the nodes, with `fill` in the rest of the state.
     Call { fill: u32, feed_forward: bool, blocks: usize },
+    /// The start of one call on nodes that may fill the state, with nothing fed forward.
+    Invertible,
+    /// The hash in Dusk's domain for this many nodes.
+    DuskMerkle,
     /// The instance's [`Elc`](crate::Elc).
     Elc(Option<Fold>),
 }
@@ -86,6 +90,15 @@ impl Compression {
         Self { node_words, rule: Rule::Call { fill, feed_forward: false, blocks: 1 } }
     }
 
+    /// Plonky3's `TruncatedPermutation` of two nodes that fill the state: the first half of P(x).
+    ///
+    /// **Anyone can find two children for any parent**, by running P backwards. A tree is then sound
+    /// only if its depth is fixed and each leaf is shown to be a hash. Unless you must agree with
+    /// Plonky3, take [`feed_forward`](Self::feed_forward).
+    pub const fn invertible_truncation(node_words: usize) -> Self {
+        Self { node_words, rule: Rule::Invertible }
+    }
+
     /// Jive: the sum of the two halves of P(x) + x. The two nodes fill the state.
     pub const fn jive(node_words: usize) -> Self {
         Self { node_words, rule: Rule::Call { fill: 0, feed_forward: true, blocks: 2 } }
@@ -112,6 +125,12 @@ impl Compression {
         }
     }
 
+    /// Whether anyone can find children for a parent, as with
+    /// [`invertible_truncation`](Self::invertible_truncation).
+    pub fn is_invertible(&self) -> bool {
+        self.rule == Rule::Invertible
+    }
+
     /// Whether it only stands for the matrices that some instance holds.
     pub(crate) fn is_elc(&self) -> bool {
         matches!(self.rule, Rule::Elc(_))
@@ -125,6 +144,9 @@ impl Compression {
     ) -> Option<Self> {
         let input_words = arity.checked_mul(F::DIGEST_WORDS).filter(|&words| words <= width)?;
         Some(match convention {
+            Some(Convention::Dusk) if matches!(arity, 2 | 4) && arity < width => {
+                Self { node_words: 1, rule: Rule::DuskMerkle }
+            }
             Some(convention) if convention.takes_one_call::<F>(width, input_words) => {
                 Self::hash(F::DIGEST_WORDS)
             }
@@ -146,6 +168,14 @@ impl Compression {
                 "the instance has no published hash with a digest of {words} words"
             ),
             Rule::Elc(_) => {}
+            Rule::DuskMerkle => Convention::DuskMerkle.check::<F>(width, 0)?,
+            Rule::Invertible => {
+                require!(
+                    width == 2 * words,
+                    "this compression needs width {}, not {width}",
+                    2 * words
+                )
+            }
             Rule::Call { blocks: 2.., .. } => {
                 require!(
                     width == 2 * words,

@@ -2,10 +2,11 @@
 
 use super::elc::{self, Matrices};
 use crate::circuit::{Builder, Gadget};
+use crate::field::State;
 use crate::instance::Fold;
 use crate::instance::compression::Rule;
 use crate::instance::elc::Term;
-use crate::{Digest, Error, Field};
+use crate::{Convention, Digest, Error, Field};
 
 impl<B: Builder> Gadget<'_, B> {
     /// Compresses two nodes, given one after the other, to one.
@@ -30,6 +31,12 @@ impl<B: Builder> Gadget<'_, B> {
                 let (width, sums) = (self.instance.width(), Fold { words, blocks, feed_forward });
                 elc::evaluate(self, &Blocks { input_words: nodes.len(), width, fill, sums }, nodes)
             }
+            Rule::Invertible => {
+                let mut state: State<_> = nodes.iter().cloned().collect();
+                self.permute(&mut state)?;
+                Ok(Digest::of(&state[..words]))
+            }
+            Rule::DuskMerkle => self.hash_under(Convention::DuskMerkle, nodes, None),
             Rule::Elc(_) => self.compress_by_elc(nodes),
         }
     }

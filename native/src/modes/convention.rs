@@ -12,7 +12,7 @@ use crate::{Convention, Digest, Error, Field};
 impl<B: Builder> Gadget<'_, B> {
     /// Hashes `message` by the instance's published convention.
     pub fn hash(&mut self, message: &[B::Word]) -> Result<Digest<B::Word>, B::Error> {
-        self.hash_under(message, None)
+        self.hash_under(self.convention()?, message, None)
     }
 
     /// Like [`hash`](Self::hash), under `key`.
@@ -21,26 +21,51 @@ impl<B: Builder> Gadget<'_, B> {
         message: &[B::Word],
         key: &[B::Word],
     ) -> Result<Digest<B::Word>, B::Error> {
-        self.hash_under(message, Some(key))
+        Error::check_elements("the key", self.instance.key_words(), key.len())?;
+        self.hash_under(self.convention()?, message, Some(key))
     }
 
-    fn hash_under(
+    /// Like [`hash`](Self::hash), with `domain` in the second word of the capacity. Only Miden's
+    /// conventions define this.
+    pub fn hash_in_domain(
         &mut self,
+        message: &[B::Word],
+        domain: &B::Word,
+    ) -> Result<Digest<B::Word>, B::Error> {
+        let (instance, width) = (self.instance, self.instance.width());
+        let Some(convention @ (Convention::Miden | Convention::Miden0_20)) = instance.convention()
+        else {
+            return Err(instance.lacks("has no published hash in a domain".into()).into());
+        };
+        let padding = convention.padding(width, message.len())?;
+        let mut state = initial_state(&padding, width);
+        state[padding.capacity(width) + 1] = Slot::Word(domain.clone());
+        absorb(self, &mut state, &padding, message, None)?;
+        digest(self.builder, &state[padding.digest])
+    }
+
+    pub(super) fn convention(&self) -> Result<Convention, Error> {
+        let lack = || self.instance.lacks("has no published hash convention".into());
+        self.instance.convention().ok_or_else(lack)
+    }
+
+    /// `convention` must fit the instance.
+    pub(super) fn hash_under(
+        &mut self,
+        convention: Convention,
         message: &[B::Word],
         key: Option<&[B::Word]>,
     ) -> Result<Digest<B::Word>, B::Error> {
-        let instance = self.instance;
-        if let Some(key) = key {
-            Error::check_elements("the key", instance.key_words(), key.len())?;
-        }
-        match instance.convention() {
-            None => Err(instance.lacks("has no published hash convention".into()).into()),
-            Some(Convention::MultiMimc7) => miyaguchi_preneel(self, message, key),
-            Some(convention) => {
-                let padding = convention.padding::<B::Field>(instance.width(), message.len())?;
-                let state = absorb(self, &padding, message, key)?;
-                let digest = state[padding.digest].iter().map(|slot| slot.word(self.builder));
-                digest.collect::<Result<_, _>>().map(Digest)
+        let width = self.instance.width();
+        match convention {
+            Convention::MultiMimc7 => miyaguchi_preneel(self, message, key),
+            Convention::Gnark => merkle_damgard(self, message),
+            Convention::Iden3 => frames(self, message, key),
+            _ => {
+                let padding = convention.padding(width, message.len())?;
+                let mut state = initial_state(&padding, width);
+                absorb(self, &mut state, &padding, message, key)?;
+                digest(self.builder, &state[padding.digest])
             }
         }
     }
@@ -52,15 +77,20 @@ impl<B: Builder> Gadget<'_, B> {
         key: &[B::Word],
         output: &mut [B::Word],
     ) -> Result<(), B::Error> {
-        use Convention::{MimcSponge, Plonky2, RescuePrime};
+        use Convention::{Dusk, MimcSponge, Plonky2, RescuePrime};
 
         let instance = self.instance;
         Error::check_elements("the key", instance.key_words(), key.len())?;
-        let Some(convention @ (MimcSponge | Plonky2 | RescuePrime)) = instance.convention() else {
+        let Some(convention @ (Dusk | MimcSponge | Plonky2 | RescuePrime)) = instance.convention()
+        else {
             return Err(instance.lacks("has no published hash with longer output".into()).into());
         };
-        let padding = convention.padding::<B::Field>(instance.width(), message.len())?;
-        let mut state = absorb(self, &padding, message, Some(key))?;
+        let mut padding = convention.padding(instance.width(), message.len())?;
+        if convention == Dusk {
+            padding.initial_value = convention.dusk_tag(message.len(), output.len())?;
+        }
+        let mut state = initial_state(&padding, instance.width());
+        absorb(self, &mut state, &padding, message, Some(key))?;
         for (index, block) in output.chunks_mut(padding.rate.len()).enumerate() {
             if index > 0 {
                 permute_slots(self, &mut state, Some(key))?;
@@ -73,20 +103,25 @@ impl<B: Builder> Gadget<'_, B> {
     }
 }
 
+pub(super) fn initial_state<F: Field, W>(padding: &Padding<F>, width: usize) -> State<Slot<F, W>> {
+    let mut state: State<_> = repeat_with(|| Slot::Known(F::ZERO)).take(width).collect();
+    state[padding.capacity(width)] = Slot::Known(padding.initial_value);
+    state
+}
+
+fn digest<B: Builder>(b: &mut B, slots: &[SlotOf<B>]) -> Result<Digest<B::Word>, B::Error> {
+    slots.iter().map(|slot| slot.word(b)).collect::<Result<_, _>>().map(Digest)
+}
+
 fn absorb<B: Builder>(
     gadget: &mut Gadget<'_, B>,
-    padding: &Padding,
+    state: &mut [SlotOf<B>],
+    padding: &Padding<B::Field>,
     message: &[B::Word],
     key: Option<&[B::Word]>,
-) -> Result<State<SlotOf<B>>, B::Error> {
+) -> Result<(), B::Error> {
     let (zero, one) = (Slot::Known(B::Field::ZERO), Slot::Known(B::Field::ONE));
-    let width = gadget.instance.width();
-    let mut state: State<_> = repeat_with(|| zero.clone()).take(width).collect();
-    if padding.initial_value != 0 {
-        let limbs = [padding.initial_value as u64, (padding.initial_value >> 64) as u64, 0, 0];
-        state[padding.rate.end % width] = Slot::Known(B::Field::from_limbs(limbs)?);
-    }
-
+    let width = state.len();
     let mut padded = repeat_n(zero.clone(), padding.leading_zeros)
         .chain(message.iter().cloned().map(Slot::Word))
         .chain(padding.trailing_one.then(|| one.clone()))
@@ -102,9 +137,42 @@ fn absorb<B: Builder>(
         if padding.mark_last_block && blocks_left == 0 {
             state[width - 1].add(gadget.builder, one.clone())?;
         }
-        permute_slots(gadget, &mut state, key)?;
+        permute_slots(gadget, state, key)?;
     }
-    Ok(state)
+    Ok(())
+}
+
+/// iden3's sponge, which keeps one word from each call to the next.
+fn frames<B: Builder>(
+    gadget: &mut Gadget<'_, B>,
+    message: &[B::Word],
+    key: Option<&[B::Word]>,
+) -> Result<Digest<B::Word>, B::Error> {
+    let (first, rest) = message.split_first().ok_or(Error::EmptyMessage)?;
+    let (zero, width) = (Slot::Known(B::Field::ZERO), gadget.instance.width());
+    // The first word stands where each later frame has the last digest.
+    let mut chain = Slot::Word(first.clone());
+    for words in rest.chunks(width - 2).chain(rest.is_empty().then_some(rest)) {
+        let words = words.iter().cloned().map(Slot::Word).chain(repeat_with(|| zero.clone()));
+        let mut state: State<_> =
+            [zero.clone(), chain].into_iter().chain(words).take(width).collect();
+        permute_slots(gadget, &mut state, key)?;
+        chain = state.swap_remove(0);
+    }
+    digest(gadget.builder, &[chain])
+}
+
+fn merkle_damgard<B: Builder>(
+    gadget: &mut Gadget<'_, B>,
+    message: &[B::Word],
+) -> Result<Digest<B::Word>, B::Error> {
+    let mut chain = gadget.builder.constant(B::Field::ZERO)?;
+    for word in message {
+        let mut state = [chain, word.clone()];
+        gadget.call(&mut state)?;
+        chain = gadget.builder.add(&state[1], word)?;
+    }
+    Ok(Digest::of(slice::from_ref(&chain)))
 }
 
 fn miyaguchi_preneel<B: Builder>(

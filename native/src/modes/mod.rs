@@ -3,6 +3,8 @@
 mod batch;
 mod compression;
 mod convention;
+mod convention_bytes;
+mod convention_prefix;
 mod duplex;
 mod elc;
 pub(crate) mod merkle;

@@ -46,10 +46,43 @@ impl<F: Field> Instance<F> {
         Native::new().gadget(self).hash_keyed(message, key)
     }
 
+    /// Miden's `merge_in_domain` and `hash_elements_in_domain`: [`hash`](Self::hash), with `domain` in
+    /// the second word of the capacity. Only Miden's conventions define this.
+    ///
+    /// ```
+    /// use hashloom_native::{Convention, Field, Goldilocks, instances::RPO_GOLDILOCKS_T12};
+    ///
+    /// let (miden, nodes) = (RPO_GOLDILOCKS_T12.with_convention(Convention::Miden)?, [Goldilocks::ONE; 8]);
+    /// assert_eq!(miden.hash_in_domain(&nodes, Goldilocks::ZERO)?, miden.compress(&nodes)?);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn hash_in_domain(&self, message: &[F], domain: F) -> Result<Digest<F>, Error> {
+        Native::new().gadget(self).hash_in_domain(message, &domain)
+    }
+
+    /// The published hash of the first `length` words of `buffer`, as a circuit computes it in which
+    /// the length is a witness.
+    ///
+    /// This is `Poseidon2::hash(buffer, length)` under [`Noir`](crate::Convention::Noir) and
+    /// [`Noir0_1`](crate::Convention::Noir0_1), and `hash_var_len_array` under
+    /// [`Halo2Base`](crate::Convention::Halo2Base). No other convention defines it. The buffer has at
+    /// most 2²⁴ words, and a greater length than it has is [`Error::Rejected`].
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, instances::POSEIDON2_BN254_T4 as NOIR};
+    ///
+    /// let buffer = [1u32, 2, 3, 4].map(Bn254::from);
+    /// assert_eq!(NOIR.hash_prefix(&buffer, 2)?, NOIR.hash(&buffer[..2])?);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn hash_prefix(&self, buffer: &[F], length: usize) -> Result<Digest<F>, Error> {
+        Native::new().gadget(self).hash_prefix(buffer, &F::from_limbs([length as u64, 0, 0, 0])?)
+    }
+
     /// Like [`hash_keyed`](Self::hash_keyed), with a digest as long as `output`. The key is empty
     /// for an instance that takes none.
     ///
-    /// Three conventions define this: [`MimcSponge`](crate::Convention::MimcSponge),
+    /// Four conventions define this: [`Dusk`](crate::Convention::Dusk), [`MimcSponge`](crate::Convention::MimcSponge),
     /// [`RescuePrime`](crate::Convention::RescuePrime) and [`Plonky2`](crate::Convention::Plonky2).
     ///
     /// ```

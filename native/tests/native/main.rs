@@ -4,6 +4,7 @@ mod allocation;
 mod conformance;
 mod constructors;
 mod conversions;
+mod deployed;
 mod elc;
 mod fields;
 mod groestl;

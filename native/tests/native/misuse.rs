@@ -12,26 +12,6 @@ use hashloom_native::{
 
 use crate::samples::elements;
 
-const CONVENTIONS: [Convention; 14] = {
-    use Convention::*;
-    [
-        Circomlib,
-        Zcash,
-        Noir,
-        Plonky2,
-        RescuePrime,
-        Rpo,
-        Griffin,
-        Anemoi,
-        AnemoiReference,
-        Arion,
-        Tip5,
-        Tip4Prime,
-        MimcSponge,
-        MultiMimc7,
-    ]
-};
-
 #[track_caller]
 fn wrong_length<T>(result: Result<T, Error>, lengths: (usize, usize)) {
     match result.err() {
@@ -163,7 +143,7 @@ fn conventions_that_claim_to_separate_lengths_do_so_at_every_width_that_they_acc
         for width in 2..=16 {
             let plain = Instance::new("quick", Gmimc::<F>::new(width, 3 * width).unwrap()).unwrap();
             let messages = look_alike_messages::<F>(width);
-            for convention in CONVENTIONS {
+            for &convention in Convention::ALL {
                 let Ok(instance) = plain.with_convention(convention) else { continue };
                 let digests: Vec<_> = messages.iter().flat_map(|m| instance.hash(m)).collect();
                 let is_distinct = digests.iter().collect::<HashSet<_>>().len() == digests.len();

@@ -3,12 +3,8 @@
 use alloc::vec;
 
 use crate::circuit::{Builder, Gadget, Length};
-use crate::error::require;
 use crate::modes::duplex::Slot;
-use crate::{Digest, Error, Field};
-
-/// The longest buffer. Every word of it costs constraints, whatever the length.
-const MAX_BUFFER_WORDS: usize = 1 << 24;
+use crate::{Digest, Field};
 
 impl<B: Builder> Gadget<'_, B> {
     /// What [`Sponge::hash`](crate::Sponge::hash) computes of the first `length` words of `buffer`.
@@ -27,8 +23,7 @@ impl<B: Builder> Gadget<'_, B> {
         length: &B::Word,
     ) -> Result<Digest<B::Word>, B::Error> {
         let mut duplex = self.sponge(domain)?.duplex;
-        let Length { is, at_least } =
-            Length::new(self.builder, length, check_bound(buffer.len())?)?;
+        let Length { is, at_least } = Length::new(self.builder, length, buffer.len())?;
         let zero = self.builder.constant(B::Field::ZERO)?;
         let mut digest = vec![zero; B::Field::DIGEST_WORDS];
 
@@ -63,9 +58,4 @@ impl<B: Builder> Gadget<'_, B> {
         }
         Ok(Digest::of(&digest))
     }
-}
-
-fn check_bound(words: usize) -> Result<u32, Error> {
-    require!(words <= MAX_BUFFER_WORDS, "a buffer has at most 2^24 words, not {words}");
-    Ok(words as u32)
 }

@@ -1,0 +1,108 @@
+//! The conventions of deployed systems, against their clients' answers.
+
+use hashloom_native::instances::*;
+use hashloom_native::{Bn254, Convention, Error, Field, Goldilocks, Instance};
+use hashloom_vectors::deployed::{self, Answer};
+
+use crate::samples::elements;
+
+fn under<F: Field>(instance: &Instance<F>, convention: Convention) -> Instance<F> {
+    instance.with_convention(convention).unwrap()
+}
+
+fn circomlib(width: usize) -> &'static Instance<Bn254> {
+    let name = format!("poseidon-bn254-t{width}");
+    match hashloom_native::internal::entries().find(|entry| entry.name == name).unwrap().instance {
+        hashloom_native::internal::AnyInstance::Bn254(instance) => instance,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[track_caller]
+fn check<F: Field, D: AsRef<[F]>>(file: &str, hash: impl Fn(&Answer<F>) -> Result<D, Error>) {
+    for (index, answer) in deployed::answers(file).iter().enumerate() {
+        assert_eq!(hash(answer).unwrap().as_ref(), answer.output, "{file}, case {index}");
+    }
+}
+
+#[test]
+fn circomlibs_hashes_give_its_answers() {
+    check("poseidon-circomlib", |it| circomlib(it.input.len() + 1).hash(&it.input));
+    check("poseidon-circomlib-ex", |it| {
+        let mut state = it.input.clone();
+        circomlib(state.len()).permute(&mut state).map(|()| state)
+    });
+    check("mimc7-multihash", |it| MIMC7_BN254_T1.hash_keyed(&it.input, &it.key));
+    check("mimcsponge", |it| {
+        let mut output = vec![Bn254::ZERO; it.output.len()];
+        MIMC_FEISTEL_BN254_T2.hash_into(&it.input, &it.key, &mut output).map(|()| output)
+    });
+}
+
+#[test]
+fn iden3s_hashes_give_its_answers() {
+    let framed = |frame: usize| under(circomlib(frame + 1), Convention::Iden3);
+    check("iden3-sponge", |it| framed(it.number("frame")).hash(&it.input));
+    check("iden3-hashbytes", |it| framed(16).hash_bytes(&it.bytes));
+    assert_eq!(framed(2).hash(&[]), Err(Error::EmptyMessage));
+    assert_eq!(framed(16).hash_bytes(&[]), Err(Error::EmptyMessage));
+    assert!(POSEIDON_BN254_T2.with_convention(Convention::Iden3).is_err());
+}
+
+#[test]
+fn the_hashes_of_noir_and_aztec_give_their_answers() {
+    let (noir, old) = (&POSEIDON2_BN254_T4, under(&POSEIDON2_BN254_T4, Convention::Noir0_1));
+    check("poseidon2-noir", |it| noir.hash(&it.input));
+    check("poseidon2-noir", |it| old.hash(&it.input));
+    check("aztec-hashbytes", |it| noir.hash_bytes(&it.bytes));
+    check("poseidon2-noir-prefix-0.3", |it| noir.hash_prefix(&it.input, it.number("length")));
+    check("poseidon2-noir-prefix-0.1", |it| old.hash_prefix(&it.input, it.number("length")));
+}
+
+#[test]
+fn midens_hashes_give_its_answers() {
+    let [old, new] =
+        [Convention::Miden0_20, Convention::Miden].map(|it| under(&RPO_GOLDILOCKS_T12, it));
+    for (file, miden) in [("miden-rpo-0.19", &old), ("miden-rpo-0.28", &new)] {
+        check(file, |it| match it.input.len() {
+            8 => miden.compress(&it.input),
+            _ => miden.hash(&it.input),
+        });
+    }
+    // No client of the older order is at hand for a domain, so this follows its definition.
+    let words = &elements::<Goldilocks>()[30..39];
+    let mut state =
+        [&[Goldilocks::ZERO, words[8], Goldilocks::ZERO, Goldilocks::ZERO], &words[..8]].concat();
+    old.permute(&mut state).unwrap();
+    assert_eq!(*old.hash_in_domain(&words[..8], words[8]).unwrap(), state[4..8]);
+}
+
+#[test]
+fn a_prefix_is_the_message_alone_in_every_buffer() {
+    let words = &elements::<Bn254>()[30..];
+    for instance in [&POSEIDON_BN254_T2, &POSEIDON_BN254_T3, &POSEIDON2_BN254_T4] {
+        for convention in [Convention::Noir, Convention::Halo2Base] {
+            let instance = under(instance, convention);
+            for size in 0..8 {
+                for length in 0..=size {
+                    let digest = instance.hash_prefix(&words[..size], length);
+                    assert_eq!(digest, instance.hash(&words[..length]), "{length} of {size}");
+                }
+                let too_long = instance.hash_prefix(&words[..size], size + 1);
+                assert!(matches!(too_long, Err(Error::Rejected(_))));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_convention_refuses_the_modes_that_it_lacks() {
+    let (zcash, one) = (&POSEIDON_PALLAS_T3, [Field::ONE]);
+    for result in
+        [zcash.hash_bytes(b"a"), zcash.hash_prefix(&one, 1), zcash.hash_in_domain(&one, one[0])]
+    {
+        assert!(matches!(result, Err(Error::Unsupported { .. })));
+    }
+    assert!(POSEIDON2_GOLDILOCKS_T8.with_convention(Convention::Miden).is_err());
+    assert!(RPO_GOLDILOCKS_T12.with_convention(Convention::Halo2Base).is_err());
+}
