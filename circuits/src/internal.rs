@@ -8,6 +8,8 @@ pub use crate::harness::cases::Case;
 pub use crate::harness::certify::{Verdict, certify};
 pub use crate::harness::prover::{Compiled, KeyPair, Properties, Prover, View};
 pub use crate::harness::statement::{Statement, evaluate};
+pub use crate::harness::trees::{AnyKind, AnyTree, Subjects, cases as tree_cases};
+pub use crate::io::proof_file::Step;
 pub use crate::registry::subject::Subject;
 use crate::{Backend, Error, Measurement, ProofSystem, Settings};
 

@@ -1,4 +1,4 @@
-//! The one error type of this crate.
+//! The errors of this crate.
 
 use alloc::string::String;
 
@@ -62,6 +62,29 @@ pub enum Error {
         /// The number of leaves.
         leaves: u64,
     },
+    /// A tree has this key already.
+    #[error("the key {0} is in the tree already")]
+    KeyPresent(String),
+    /// A tree lacks this key.
+    #[error("the key {0} is not in the tree")]
+    KeyAbsent(String),
+    /// A sparse tree has no room for a key beside one that is much like it.
+    #[error("the key {key} shares its lowest {depth} bits with another, so it needs a deeper tree")]
+    KeysTooClose {
+        /// The key.
+        key: String,
+        /// The tree's depth.
+        depth: usize,
+    },
+    /// A tree does not remember this commit or this root.
+    #[error("that is not one of the tree's recent commits")]
+    NotRecent,
+    /// A tree's store has failed.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// A client's proof cannot be read.
+    #[error("the proof is malformed: {0}")]
+    MalformedProof(String),
     /// A keystream would pass the cipher's data limit, or the most that a circuit takes.
     #[error("the limit is {limit} words of keystream, not {found}")]
     TooMuchData {
@@ -90,6 +113,36 @@ pub enum Error {
     /// A primitive was asked for with unsound or impossible parameters.
     #[error("invalid parameters: {0}")]
     InvalidParameters(String),
+}
+
+/// Why a tree could not be read from its store, or written to it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// The store holds something else.
+    #[error("it holds no hashloom tree")]
+    NotATree,
+    /// The tree has this version of the format, which a later hashloom wrote.
+    #[error("its format has version {0:.20}, and this hashloom reads version 1")]
+    Version(String),
+    /// The tree is of another kind, or has other parameters.
+    #[error("it holds another tree: {0}")]
+    OtherTree(String),
+    /// Some of the tree is lost or changed.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    /// A new tree needs an empty store.
+    #[error("it is not empty")]
+    NotEmpty,
+    /// The store is locked.
+    #[error("it is in use by another process or handle")]
+    InUse,
+    /// The store cannot take a commit.
+    #[error("it is open for reading only")]
+    ReadOnly,
+    /// The medium has failed.
+    #[error("{0}")]
+    Io(String),
 }
 
 impl Error {

@@ -17,11 +17,19 @@
 //! [`Permutation`] and wrap it in an [`Instance`]: the gadgets of `hashloom-gadgets` accept it as
 //! they accept the named ones.
 //!
-//! To write a circuit that runs in every proof system, start from [`builder`].
+//! To write a circuit that runs in every proof system, start from [`builder`]. For trees that change,
+//! start from [`trees`].
 //!
 //! # Features
 //!
-//! Each of these adds `From`, in both directions, between our elements and another crate's.
+//! | Feature | What it adds |
+//! |---|---|
+//! | `parallel` | Large batches and trees use rayon's threads. It needs `std` |
+//! | `serde` | `Serialize` and `Deserialize` for elements, digests, shapes, paths and witnesses |
+//! | `json` | The same, and the proofs of [`trees`] as the JSON of their clients |
+//! | `redb` | Trees in a file. It needs `std` |
+//!
+//! Each of the others adds `From`, in both directions, between our elements and another crate's.
 //!
 //! | Feature | Crate | Fields |
 //! |---|---|---|
@@ -33,6 +41,8 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "redb")]
+extern crate std;
 
 mod algebra;
 pub mod builder;
@@ -49,6 +59,7 @@ mod kernels;
 mod modes;
 pub mod mpc;
 pub mod primitives;
+pub mod trees;
 
 pub use algebra::{LinearMap, Matrix};
 pub use error::Error;

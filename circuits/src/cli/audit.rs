@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::output::{self, Format, Heading, Progress, row};
-use super::selection::{self, Task};
+use super::selection::{Selection, Task};
 use crate::Error;
 use crate::harness::audit::Scope;
 use crate::registry::backend::Backend;
@@ -34,15 +34,8 @@ const HEADINGS: &[Heading] = &[
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Audit {
-    /// Names of instances, or globs
-    #[arg(value_name = "PATTERN", default_value = "*")]
-    patterns: Vec<String>,
-    /// The backends [default: all in this build]
-    #[arg(long, value_name = "B", value_enum, ignore_case = true, value_delimiter = ',')]
-    backend: Vec<Backend>,
-    /// Only this layout [default: all but those with 16-bit tables]
-    #[arg(long, value_name = "L")]
-    layout: Option<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// Forge every cell and every hint, not a sample of each kind. In Grøstl, each place of a gate
     /// is forged in one of its calls
     #[arg(long)]
@@ -55,13 +48,10 @@ pub(super) struct Audit {
 impl Audit {
     pub(super) fn run(self) -> Result<(), Error> {
         let layouts = |backend: Backend| backend.usual_layouts().collect();
-        let tasks =
-            selection::tasks(&self.patterns, &self.backend, self.layout.as_deref(), layouts)?;
+        let tasks = self.selection.tasks(layouts)?;
         let progress = Progress::new(tasks.len());
-        let audit = |task: &Task| {
-            task.entry.subject().audit(task.backend, &task.settings(), self.scope(task, &tasks))
-        };
-        let run = |task: &Task| progress.step(task.to_string(), || audit(task));
+        let run =
+            |task: &Task| progress.step(task.to_string(), || task.audit(self.scope(task, &tasks)));
         let outcomes: Vec<_> = tasks.par_iter().with_max_len(1).map(run).collect();
         drop(progress);
 

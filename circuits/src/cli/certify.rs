@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::output::{self, Format, Heading, Progress, row};
-use super::selection::{self, Task};
+use super::selection::{Selection, Task};
 use crate::Error;
 use crate::registry::backend::Backend;
 
@@ -22,15 +22,8 @@ const HEADINGS: &[Heading] = &[
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Certify {
-    /// Names of instances, or globs
-    #[arg(value_name = "PATTERN", default_value = "*")]
-    patterns: Vec<String>,
-    /// The backends [default: all in this build]
-    #[arg(long, value_name = "B", value_enum, ignore_case = true, value_delimiter = ',')]
-    backend: Vec<Backend>,
-    /// Only this layout [default: all]
-    #[arg(long, value_name = "L")]
-    layout: Option<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// Test the certifier: remove each constraint, copy and lookup in turn, or 200 of them in a
     /// larger circuit, and count how often the certificate is then refused
     #[arg(long)]
@@ -43,13 +36,9 @@ pub(super) struct Certify {
 impl Certify {
     pub(super) fn run(self) -> Result<(), Error> {
         let layouts = |backend: Backend| backend.layouts().to_vec();
-        let tasks =
-            selection::tasks(&self.patterns, &self.backend, self.layout.as_deref(), layouts)?;
+        let tasks = self.selection.tasks(layouts)?;
         let progress = Progress::new(tasks.len());
-        let certify = |task: &Task| {
-            task.entry.subject().certify(task.backend, &task.settings(), self.drop_each)
-        };
-        let run = |task: &Task| progress.step(task.to_string(), || certify(task));
+        let run = |task: &Task| progress.step(task.to_string(), || task.certify(self.drop_each));
         let outcomes: Vec<_> = tasks.par_iter().with_max_len(1).map(run).collect();
         drop(progress);
 

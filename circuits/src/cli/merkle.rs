@@ -4,13 +4,10 @@ use std::path::PathBuf;
 
 use hashloom_native::{Field, Goldilocks, Instance, MerkleTree, TreeShape, with_instance};
 
+use super::leaves::{self, Header};
 use super::{elements, output};
 use crate::Error;
-use crate::io::{files, leaves, text};
 use crate::registry::catalogue;
-
-/// Room for about 2²⁴ leaves of 256 bits.
-const MAX_FILE_BYTES: u64 = 3 << 29;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Merkle {
@@ -30,14 +27,10 @@ pub(super) struct Merkle {
 #[derive(Debug, clap::Args)]
 pub(super) struct Tree {
     /// The leaves: one a line, CSV or a JSON array; - is standard input
-    #[arg(long, value_name = "PATH")]
-    pub(super) leaves: PathBuf,
-    /// Skip the first row of the leaves, whatever it holds
-    #[arg(long, conflicts_with = "no_header")]
-    header: bool,
-    /// Take the first row for a leaf, and refuse it if it is none
-    #[arg(long)]
-    no_header: bool,
+    #[arg(long, value_name = "PATH", required = true)]
+    pub(super) leaves: Option<PathBuf>,
+    #[command(flatten)]
+    header: Header,
     /// The children of a node
     #[arg(long, value_name = "N", default_value_t = 2)]
     arity: usize,
@@ -69,20 +62,10 @@ impl Tree {
         Ok(MerkleTree::with_empty_leaf(instance, shape, &empty_leaf, leaves)?)
     }
 
-    /// The words of the leaves. It says on stderr how many there are, and what was skipped.
     fn read_leaves<F: Field>(&self, node_words: usize) -> Result<Vec<F>, Error> {
-        let name = match files::is_standard(&self.leaves) {
-            true => "standard input".into(),
-            false => self.leaves.display().to_string(),
-        };
-        let has_header = (self.header || self.no_header).then_some(self.header);
-        let leaves =
-            leaves::parse(&text::read(&self.leaves, MAX_FILE_BYTES)?, node_words, has_header)
-                .map_err(|error| error.about(&name))?;
-        for remark in &leaves.remarks {
-            output::note(format_args!("{name}: {remark}"));
-        }
-        match (leaves.words.len() / node_words, self.depth) {
+        let path = self.leaves.as_deref().expect("clap asks for it unless the tree is stored");
+        let (words, name) = (self.header.read(path, node_words)?, leaves::name(path));
+        match (words.len(), self.depth) {
             // More likely than not, a step before this one failed.
             (0, None) => {
                 return Err(Error::BadInput(format!(
@@ -92,10 +75,9 @@ impl Tree {
             (0, _) => output::warn(format_args!(
                 "read 0 leaves: {name} has no leaves, so the tree is empty"
             )),
-            (1, _) => output::note(format_args!("read 1 leaf from {name}")),
-            (count, _) => output::note(format_args!("read {count} leaves from {name}")),
+            _ => {}
         }
-        Ok(leaves.words)
+        Ok(words)
     }
 }
 

@@ -8,6 +8,7 @@ mod elements;
 mod groestl;
 mod hash;
 mod keystream;
+mod leaves;
 mod list;
 mod merkle;
 mod message;
@@ -16,6 +17,7 @@ mod prove;
 mod reproduce;
 mod request;
 mod selection;
+mod tree;
 mod verify;
 
 use std::ffi::OsString;
@@ -43,6 +45,9 @@ enum Command {
     Hash(hash::Hash),
     /// Build a Merkle tree, and print its root
     Merkle(merkle::Merkle),
+    /// Keep a tree that changes in a file
+    #[command(subcommand)]
+    Tree(tree::Tree),
     /// Write a proof to a file, and print its public values
     #[command(subcommand)]
     Prove(prove::Prove),
@@ -84,6 +89,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
         Command::Compress(command) => command.run(),
         Command::Hash(command) => command.run(),
         Command::Merkle(command) => command.run(),
+        Command::Tree(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Keystream(command) => command.run(),

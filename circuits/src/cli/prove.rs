@@ -1,6 +1,6 @@
 //! `hashloom prove`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hashloom_native::builder::pack_bytes;
 use hashloom_native::internal::check_elements;
@@ -9,19 +9,55 @@ use hashloom_native::{Field, Instance, with_instance};
 use super::merkle::{self, Tree};
 use super::message::{Message, Mode};
 use super::request::Request;
+use super::tree::{Items, Source, Task};
 use super::{elements, groestl, output};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::statement::membership_inputs;
 use crate::io::files;
-use crate::io::proof_file::{Claim, MAX_BYTES};
-use crate::registry::backend::{Backend, ProverField};
+use crate::io::proof_file::{Claim, MAX_BYTES, Step};
+use crate::registry::backend::ProverField;
 use crate::registry::catalogue;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Prove {
+    #[command(flatten)]
+    OfHash(OfHash),
+    /// Prove that a sparse or indexed tree lacks a key. The root and the key are public
+    NonMembership(OfTree),
+    /// Prove what `tree insert` would do. The old root, the new root and the items are public
+    Insert {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        items: Items,
+        #[command(flatten)]
+        request: Request,
+    },
+    /// Prove what `tree update` would do. The old root, the new root and the arguments are public
+    Update(OfTree),
+    /// Prove what `tree delete` would do. The old root, the new root and the index or key are public
+    Delete(OfTree),
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct OfTree {
+    #[command(flatten)]
+    source: Source,
+    /// The index or the key, and then the new leaf or value of an update
+    #[arg(value_name = "INDEX|KEY", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+    #[command(flatten)]
+    request: Request,
+}
+
+/// The statements that name their instance.
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum OfHash {
     /// Prove one permutation. Its input and its output are public
     Permutation {
+        /// The instance's name
+        instance: String,
         #[command(flatten)]
         request: Request,
         /// The state
@@ -30,24 +66,62 @@ pub(super) enum Prove {
     },
     /// Prove that you know a message with some hash. The digest and the length are public
     Preimage {
+        /// The instance's name
+        instance: String,
         #[command(flatten)]
         request: Request,
         #[command(flatten)]
         message: Message,
     },
-    /// Prove that you know a leaf of a tree. The root, the arity and the depth are public
+    /// Prove that you know a leaf or a key of a tree. The root and the tree's shape are public
+    #[command(mut_arg("leaves", |it| it.required(false).required_unless_present("stored")))]
     Membership {
+        /// The instance's name or, with --tree, the index or the key
+        #[arg(value_name = "INSTANCE|INDEX|KEY")]
+        instance: String,
+        /// A stored tree's file, in place of --leaves
+        #[arg(long = "tree", value_name = "FILE")]
+        #[arg(conflicts_with_all = ["leaves", "index", "arity", "depth", "plain", "empty_leaf"])]
+        stored: Option<PathBuf>,
+        /// Prove about the stored tree as it was when it had this recent root
+        #[arg(long, value_name = "X", requires = "stored", conflicts_with = "leaves")]
+        root: Option<String>,
         #[command(flatten)]
         request: Request,
         #[command(flatten)]
         tree: Tree,
         /// The leaf's position, from 0, or @PATH
-        #[arg(long, value_name = "I")]
-        index: String,
+        #[arg(long, value_name = "I", required_unless_present = "stored")]
+        index: Option<String>,
     },
 }
 
 impl Prove {
+    pub(super) fn run(self) -> Result<(), Error> {
+        let (step, OfTree { source, words, request }) = match self {
+            Self::OfHash(OfHash::Membership {
+                instance,
+                stored: Some(tree),
+                root,
+                request,
+                ..
+            }) => (
+                Step::Membership,
+                OfTree { source: Source { tree, root }, words: vec![instance], request },
+            ),
+            Self::OfHash(statement) => return statement.run(),
+            Self::Insert { source, items, request } => {
+                return source.prove(&request, &Task::Insert(&items));
+            }
+            Self::NonMembership(it) => (Step::NonMembership, it),
+            Self::Update(it) => (Step::Update, it),
+            Self::Delete(it) => (Step::Delete, it),
+        };
+        source.prove(&request, &Task::Other(step, &words))
+    }
+}
+
+impl OfHash {
     fn request(&self) -> &Request {
         let (Self::Permutation { request, .. }
         | Self::Preimage { request, .. }
@@ -55,9 +129,11 @@ impl Prove {
         request
     }
 
-    pub(super) fn run(self) -> Result<(), Error> {
-        let request = self.request();
-        let entry = catalogue::find(&request.instance)?;
+    fn run(self) -> Result<(), Error> {
+        let (Self::Permutation { instance, .. }
+        | Self::Preimage { instance, .. }
+        | Self::Membership { instance, .. }) = &self;
+        let (request, entry) = (self.request(), catalogue::find(instance)?);
         output::warn_if_weak(entry);
         if !files::is_standard(&request.out) {
             files::check_writable(&request.out, &self.sources())?;
@@ -74,16 +150,8 @@ impl Prove {
     }
 
     fn run_on<F: ProverField>(&self, instance: &Instance<F>) -> Result<(), Error> {
-        let usual =
-            if Backend::Plonky2.supports(F::NAME) { Backend::Plonky2 } else { Backend::Halo2 };
-        let (request, hash) = (self.request(), Hash::Instance(instance));
-        let format = |public: &[F]| public.iter().map(F::to_string).collect();
-        request.prove(
-            (instance.name(), hash),
-            request.backend.unwrap_or(usual),
-            || self.witness(instance),
-            format,
-        )
+        let hash = (instance.name(), Hash::Instance(instance));
+        self.request().prove_on_elements(hash, || self.witness(instance))
     }
 
     /// The claim, and the prover's words for it.
@@ -107,6 +175,7 @@ impl Prove {
                 })
             }
             Self::Membership { tree, index, .. } => {
+                let index = index.as_ref().expect("clap asks for it unless the tree is stored");
                 let (index, tree) = (merkle::index(index)?, tree.build(instance)?);
                 let shape = tree.shape();
                 let claim = Claim::Membership {
@@ -127,7 +196,7 @@ impl Prove {
                 (message.file.as_deref(), message.words.iter().collect())
             }
             Self::Membership { tree, index, .. } => {
-                (Some(&*tree.leaves), tree.empty_leaf.iter().chain([index]).collect())
+                (tree.leaves.as_deref(), tree.empty_leaf.iter().chain(index).collect())
             }
         };
         let named = arguments.into_iter().filter_map(|argument| elements::path(argument));

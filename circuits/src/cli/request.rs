@@ -12,8 +12,6 @@ use crate::registry::backend::{Backend, ProverField};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Request {
-    /// The instance's name
-    pub(super) instance: String,
     /// The proof system [default: halo2, or plonky2 on Goldilocks]
     #[arg(long, value_name = "B", value_enum, ignore_case = true)]
     pub(super) backend: Option<Backend>,
@@ -33,6 +31,18 @@ impl Request {
         Settings { layout: self.layout.clone(), srs: self.srs.clone(), ..Settings::default() }
     }
 
+    /// Like [`prove`](Self::prove), for a claim whose public values are elements.
+    pub(super) fn prove_on_elements<F: ProverField>(
+        &self,
+        hash: (&str, Hash<'_, F>),
+        read: impl FnOnce() -> Result<(Claim, Vec<F>), Error>,
+    ) -> Result<(), Error> {
+        let usual =
+            if Backend::Plonky2.supports(F::NAME) { Backend::Plonky2 } else { Backend::Halo2 };
+        let format = |public: &[F]| public.iter().map(F::to_string).collect();
+        self.prove(hash, self.backend.unwrap_or(usual), read, format)
+    }
+
     /// Proves the claim that `read` gives with its witness. `format` prints the public values.
     pub(super) fn prove<F: ProverField>(
         &self,
@@ -49,7 +59,11 @@ impl Request {
         output::note(format_args!("proving on {} with {name}: {claim}", backend.name()));
         let (public, proof) = claim.prove(&*prover, hash, &inputs)?;
         let names = [name, backend.name(), prover.properties().layout];
-        self.deliver(&ProofFile::new(names, claim, format(&public), &proof))
+        let mut file = ProofFile::new(names, claim, format(&public), &proof);
+        if let Hash::Tree(_, options) = hash {
+            file.tree = Some(options.clone());
+        }
+        self.deliver(&file)
     }
 
     /// Writes the proof, and prints its public values unless the proof itself goes to stdout.

@@ -1,22 +1,49 @@
 //! Which instances run on which backends, for `bench`, `audit` and `certify`.
 
+use std::fmt;
+
+use hashloom_native::with_instance;
+
 use crate::Error;
+use crate::harness::audit::{Attempt, Scope, audit};
+use crate::harness::certify::{Verdict, certify};
 use crate::harness::settings::Settings;
+use crate::harness::trees;
 use crate::registry::backend::Backend;
 use crate::registry::catalogue;
 use crate::registry::catalogue::Entry;
-use std::fmt;
 
 /// The circuits of one instance, in one layout of one backend.
 pub(super) struct Task {
     pub(super) entry: &'static Entry,
     pub(super) backend: Backend,
     pub(super) layout: &'static str,
+    /// Whether the circuits are those of the trees, and not of the hash's own modes.
+    trees: bool,
 }
 
 impl Task {
+    pub(super) fn audit(&self, scope: Scope) -> Result<Vec<Attempt>, Error> {
+        if !self.trees {
+            return self.entry.subject().audit(self.backend, &self.settings(), scope);
+        }
+        with_instance!(self.entry.instance()?, hash => {
+            audit(&*self.backend.prover(&self.settings())?, &trees::cases(hash)?, scope)
+        })
+    }
+
+    pub(super) fn certify(&self, drop_each: bool) -> Result<Vec<Verdict>, Error> {
+        if !self.trees {
+            return self.entry.subject().certify(self.backend, &self.settings(), drop_each);
+        }
+        with_instance!(self.entry.instance()?, hash => {
+            let prover = self.backend.prover(&self.settings())?;
+            trees::cases(hash)?.iter().map(|case| certify(&*prover, case, drop_each)).collect()
+        })
+    }
+
     /// Blinding would add only rows without constraints.
-    pub(super) fn settings(&self) -> Settings {
+    fn settings(&self) -> Settings {
         Settings::default().with_layout(self.layout).with_zero_knowledge(false)
     }
 }
@@ -27,30 +54,60 @@ impl fmt::Display for Task {
     }
 }
 
-/// Each of the [`pairs`] that has circuits, in `layout` or else in each of its `defaults`.
-pub(super) fn tasks(
-    patterns: &[String],
-    wanted: &[Backend],
-    layout: Option<&str>,
-    defaults: fn(Backend) -> Vec<&'static str>,
-) -> Result<Vec<Task>, Error> {
-    if wanted.contains(&Backend::Native) {
-        return Err(Error::BadInput(
-            "the native backend has no constraints to audit or certify".into(),
-        ));
+/// The arguments that `audit` and `certify` share.
+#[derive(Debug, clap::Args)]
+pub(super) struct Selection {
+    /// Names of instances, or globs
+    #[arg(value_name = "PATTERN", default_value = "*")]
+    patterns: Vec<String>,
+    /// The backends [default: all in this build]
+    #[arg(long, value_name = "B", value_enum, ignore_case = true, value_delimiter = ',')]
+    backend: Vec<Backend>,
+    /// Only this layout [default: all, though `audit` leaves out those with 16-bit tables]
+    #[arg(long, value_name = "L")]
+    layout: Option<String>,
+    /// Take the gadgets of the trees that change, on each hash that can compress two nodes
+    #[arg(long)]
+    trees: bool,
+}
+
+impl Selection {
+    /// Each of the [`pairs`] that has circuits, in the chosen layout or else in each of its `defaults`.
+    pub(super) fn tasks(
+        &self,
+        defaults: fn(Backend) -> Vec<&'static str>,
+    ) -> Result<Vec<Task>, Error> {
+        if self.backend.contains(&Backend::Native) {
+            return Err(Error::BadInput(
+                "the native backend has no constraints to audit or certify".into(),
+            ));
+        }
+        let (mut pairs, layout) =
+            (pairs(&self.patterns, &self.backend, &Backend::ALL[1..])?, self.layout.as_deref());
+        if self.trees {
+            let compresses = |it| with_instance!(it, instance => instance.compression(2).is_ok());
+            pairs.retain(|(entry, _)| entry.instance().is_ok_and(compresses));
+            if pairs.is_empty() {
+                return Err(Error::BadInput("none of these hashes can compress two nodes".into()));
+            }
+        }
+        check_layout(&pairs, layout)?;
+        let mut tasks = Vec::new();
+        for (entry, backend) in pairs {
+            let mut layouts = match layout {
+                Some(_) => backend.layout(layout).into_iter().collect(),
+                None => defaults(backend),
+            };
+            layouts.retain(|layout| entry.subject().has_layout(layout));
+            tasks.extend(layouts.into_iter().map(|layout| Task {
+                entry,
+                backend,
+                layout,
+                trees: self.trees,
+            }));
+        }
+        Ok(tasks)
     }
-    let pairs = pairs(patterns, wanted, &Backend::ALL[1..])?;
-    check_layout(&pairs, layout)?;
-    let mut tasks = Vec::new();
-    for (entry, backend) in pairs {
-        let mut layouts = match layout {
-            Some(_) => backend.layout(layout).into_iter().collect(),
-            None => defaults(backend),
-        };
-        layouts.retain(|layout| entry.subject().has_layout(layout));
-        tasks.extend(layouts.into_iter().map(|layout| Task { entry, backend, layout }));
-    }
-    Ok(tasks)
 }
 
 /// Each instance that `patterns` match, with each of `wanted` that can run it. With nothing wanted,

@@ -9,9 +9,10 @@ use super::{elements, groestl, output};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
+use crate::harness::trees::AnyKind;
 use crate::io::proof_file::ProofFile;
 use crate::registry::backend::{Backend, ProverField};
-use crate::registry::catalogue;
+use crate::registry::{catalogue, trees};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Verify {
@@ -60,7 +61,12 @@ impl Verify {
         file: &ProofFile,
     ) -> Result<(), Error> {
         let (backend, settings) = self.backend(file)?;
-        let (prover, hash) = (backend.prover_for_files::<F>(&settings)?, Hash::Instance(instance));
+        let prover = backend.prover_for_files::<F>(&settings)?;
+        let kind = file.tree.as_ref().map(|options| trees::kind(options, instance)).transpose()?;
+        let hash = match kind.as_ref().zip(file.tree.as_ref()) {
+            Some((kind, options)) => Hash::Tree(kind, options),
+            None => Hash::Instance(instance),
+        };
         let (count, proof) = (file.statement.netlist(hash)?.outputs(), file.proof()?);
 
         let exactly =
@@ -74,13 +80,23 @@ impl Verify {
         })?;
         if !self.public.is_empty() {
             let expected: Vec<F> = elements::read(&self.public)?;
-            if expected.len() != count {
+            // The values after a tree's roots are printed, for the verifier to check in its own way.
+            let stops_early = |kind: &AnyKind<F>| {
+                expected.len() < count
+                    && [1, 2].map(|it| it * kind.node_words()).contains(&expected.len())
+            };
+            if kind.as_ref().is_some_and(stops_early) {
+                output::warn(format_args!(
+                    "--public gives only the first {} of the {count} public values",
+                    expected.len()
+                ));
+            } else if expected.len() != count {
                 return Err(Error::BadInput(format!(
                     "the statement has {count} public values, and --public gives {}",
                     expected.len()
                 )));
             }
-            if let Some(i) = (0..count).find(|&i| public[i] != expected[i]) {
+            if let Some(i) = (0..expected.len()).find(|&i| public[i] != expected[i]) {
                 return Err(Error::Failed(format!(
                     "the proof is about other values: number {} is {}, not {}",
                     i + 1,
@@ -97,6 +113,9 @@ impl Verify {
             instance.name(),
             file.statement
         ));
+        if let Some(options) = &file.tree {
+            output::note(format_args!("the tree is {}", serde_json::json!(options)));
+        }
         output::print_lines(&public)
     }
 }

@@ -8,8 +8,10 @@ use hashloom_native::{Field, Instance, TreeShape, groestl, internal};
 
 use super::prover::{Compiled, Prover};
 use super::statement::{self, Statement, evaluate};
+use super::trees::AnyKind;
 use crate::Error;
 use crate::io::proof_file::{Claim, MAX_BYTES, MAX_WORDS, within};
+use crate::io::tree_options::TreeOptions;
 
 /// The most rows that a proof file's statement may take.
 const MAX_ROWS: usize = 1 << 17;
@@ -21,6 +23,8 @@ const SAMPLE_ROWS: usize = 1 << 11;
 pub(crate) enum Hash<'a, F: Field> {
     Instance(&'a Instance<F>),
     Groestl(groestl::Size),
+    /// A kind of tree, and the options that name it.
+    Tree(&'a AnyKind<F>, &'a TreeOptions),
 }
 
 impl Claim {
@@ -34,6 +38,14 @@ impl Claim {
         Ok(match hash {
             Hash::Instance(instance) => self.statement()?.netlist(instance)?,
             Hash::Groestl(size) => statement::groestl_preimage(size, self.groestl_bytes()?)?,
+            Hash::Tree(kind, _) => match self {
+                Self::Tree { step, count } => kind.netlist(step, count)?,
+                _ => {
+                    return Err(Error::BadInput(
+                        "this statement is not about a stored tree".into(),
+                    ));
+                }
+            },
         })
     }
 
@@ -53,6 +65,9 @@ impl Claim {
             Self::GroestlPreimage { .. } => {
                 return Err(Error::BadInput("only Grøstl has a groestl-preimage".into()));
             }
+            Self::Tree { .. } => {
+                return Err(Error::BadInput("this statement needs a stored tree".into()));
+            }
             Self::Membership { arity, depth, plain } => {
                 let shape = TreeShape::new(arity, depth)?;
                 Statement::Membership(if plain { shape.plain() } else { shape })
@@ -60,13 +75,14 @@ impl Claim {
         })
     }
 
-    /// The words, the bytes or the levels, with which the circuit grows.
+    /// The words, bytes, levels or items, with which the circuit grows.
     fn length(&mut self) -> Option<&mut usize> {
         match self {
             Self::Permutation {} => None,
             Self::PublishedPreimage { words } | Self::SpongePreimage { words } => Some(words),
             Self::BytesPreimage { bytes } | Self::GroestlPreimage { bytes } => Some(bytes),
             Self::Membership { depth, .. } => Some(depth),
+            Self::Tree { count, .. } => Some(count),
         }
     }
 

@@ -14,3 +14,4 @@ pub(crate) mod sample;
 pub(crate) mod settings;
 pub(crate) mod statement;
 pub(crate) mod system;
+pub(crate) mod trees;

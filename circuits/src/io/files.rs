@@ -55,11 +55,22 @@ pub(crate) fn check_writable(path: &Path, sources: &[&Path]) -> Result<(), Error
     if target.as_ref().is_some_and(|target| !target.is_file()) {
         return Err(unwritable(path, &"it is not a regular file"));
     }
-    let folder =
-        target.as_deref().unwrap_or(path).parent().filter(|folder| *folder != Path::new(""));
-    tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
+    if fs::File::open(path).is_ok_and(is_database) {
+        return Err(unwritable(path, &"it may hold a tree, which would be lost"));
+    }
+    tempfile::tempfile_in(folder_of(target.as_deref().unwrap_or(path)))
         .map(drop)
         .map_err(|error| unwritable(path, &error))
+}
+
+/// Whether a file starts as those of redb do.
+fn is_database(mut file: fs::File) -> bool {
+    let mut start = [0; 5];
+    file.read_exact(&mut start).is_ok() && start == *b"redb\x1a"
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Writes `bytes` to `path`. After a failure or a crash, a file that was there is still whole.
@@ -91,8 +102,7 @@ enum Access {
 
 fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     // A rename is atomic only within one file system, so the draft goes in the same folder.
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let mut builder = tempfile::Builder::new();
     builder.prefix(".hashloom-");
     #[cfg(unix)]

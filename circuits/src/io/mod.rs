@@ -8,3 +8,5 @@ pub(crate) mod memory;
 pub(crate) mod number;
 pub(crate) mod proof_file;
 pub(crate) mod text;
+pub(crate) mod tree_file;
+pub(crate) mod tree_options;

@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::io::tree_options::TreeOptions;
 use crate::io::{files, text};
 
 const FORMAT: &str = "hashloom-proof";
@@ -32,6 +33,9 @@ pub(crate) struct ProofFile {
     pub(crate) backend: String,
     pub(crate) layout: String,
     pub(crate) statement: Claim,
+    /// The tree that a [`Claim::Tree`] is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tree: Option<TreeOptions>,
     pub(crate) public: Vec<String>,
     proof: String,
 }
@@ -46,6 +50,31 @@ pub(crate) enum Claim {
     BytesPreimage { bytes: usize },
     GroestlPreimage { bytes: usize },
     Membership { arity: usize, depth: usize, plain: bool },
+    Tree { step: Step, count: usize },
+}
+
+/// What a proof shows of a stored tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "each is the `prove` command of that name")]
+pub enum Step {
+    Membership,
+    NonMembership,
+    Insert,
+    Update,
+    Delete,
+}
+
+impl Step {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Membership => "membership",
+            Self::NonMembership => "non-membership",
+            Self::Insert => "insert",
+            Self::Update => "update",
+            Self::Delete => "delete",
+        }
+    }
 }
 
 impl ProofFile {
@@ -64,6 +93,7 @@ impl ProofFile {
             backend,
             layout,
             statement,
+            tree: None,
             public,
             proof: hex::encode(proof),
         }
@@ -97,7 +127,7 @@ impl ProofFile {
                 Err(Error::BadInput("this is no hashloom proof file".into()))
             }
             Header { version: VERSION, .. } => {
-                serde_json::from_slice::<Self>(bytes).map_err(malformed)?.with_short_names()
+                serde_json::from_slice::<Self>(bytes).map_err(malformed)?.checked()
             }
             Header { version, .. } => Err(Error::BadInput(format!(
                 "the proof file has version {version}, and this hashloom reads version {VERSION}"
@@ -106,14 +136,20 @@ impl ProofFile {
     }
 
     /// Messages quote the names, and must not scroll their own cause off the screen.
-    fn with_short_names(self) -> Result<Self, Error> {
-        for name in [&self.instance, &self.backend, &self.layout] {
+    fn checked(self) -> Result<Self, Error> {
+        let leaf_instance = self.tree.as_ref().and_then(|tree| tree.leaf_instance.as_ref());
+        for name in [&self.instance, &self.backend, &self.layout].into_iter().chain(leaf_instance) {
             if name.len() > MAX_NAME_BYTES {
                 return Err(Error::BadInput(format!(
                     "{} is too long for a name",
                     text::excerpt(name)
                 )));
             }
+        }
+        if self.tree.is_some() != matches!(self.statement, Claim::Tree { .. }) {
+            return Err(Error::BadInput(
+                "a proof has the field `tree` just if its statement is of that kind".into(),
+            ));
         }
         Ok(self)
     }
@@ -129,17 +165,32 @@ impl ProofFile {
 
     /// Fails unless the names or the statement have the field `NAME=VALUE`, in any letter case.
     pub(crate) fn check_field(&self, field: &str) -> Result<(), Error> {
-        const NAMES: [&str; 9] =
-            ["instance", "backend", "layout", "kind", "words", "bytes", "arity", "depth", "plain"];
-        let Some((name, value)) = field.split_once('=').filter(|it| NAMES.contains(&it.0)) else {
-            let names = NAMES.join(", ");
+        const NAMES: &str = "instance, backend, layout, kind, words, bytes, arity, depth, plain, step, \
+            count, tree, empty_leaf, leaf_instance, prefill, node_tag, key_words, value_words";
+        let is_name = |field: &(&str, &str)| NAMES.split(", ").any(|name| name == field.0);
+        let Some((name, value)) = field.split_once('=').filter(is_name) else {
             return Err(Error::BadInput(format!(
-                "{field:?} is not FIELD=VALUE with one of {names}"
+                "{field:?} is not FIELD=VALUE with one of {NAMES}"
             )));
         };
         let file = serde_json::to_value(self).expect("the fields are plain data");
-        let found = file.get(name).unwrap_or(&file["statement"][name]).to_string();
-        if found.trim_matches('"').eq_ignore_ascii_case(value) && found != "null" {
+        let (tree, statement) = (&file["tree"], &file["statement"]);
+        let found = match name {
+            "tree" => &tree["kind"],
+            _ => file.get(name).or(statement.get(name)).unwrap_or(&tree[name]),
+        };
+        // Numbers may be spelled in any way, and one stands for a leaf whose words are all equal to it.
+        let number = |text: &str| text.parse::<hashloom_native::Bls12_381>().ok();
+        let is_same = |word: &str| number(word).is_some_and(|word| Some(word) == number(value));
+        let is_meant = |text: &str| {
+            let words = text.replace(',', ":");
+            text.eq_ignore_ascii_case(value)
+                || words.eq_ignore_ascii_case(value)
+                || text.split(',').all(is_same)
+        };
+        let found =
+            if found.is_null() && name == "node_tag" { "none".into() } else { found.to_string() };
+        if is_meant(found.trim_matches('"')) && found != "null" {
             return Ok(());
         }
         Err(Error::Failed(format!("the proof is of another statement: its {name} is {found:.80}")))
@@ -196,6 +247,19 @@ impl fmt::Display for Claim {
                 write!(
                     out,
                     "the prover knows a leaf and its path in the {kind} tree of arity {arity} and depth {depth} with this root"
+                )
+            }
+            Self::Tree { step: Step::Membership, .. } => {
+                write!(out, "the prover knows a leaf or a key of the tree with this root")
+            }
+            Self::Tree { step: Step::NonMembership, .. } => {
+                write!(out, "the tree with this root lacks this key")
+            }
+            Self::Tree { step, count } => {
+                write!(
+                    out,
+                    "this {} of {count} takes the tree from the first root to the second",
+                    step.name()
                 )
             }
         }

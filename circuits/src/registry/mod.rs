@@ -6,3 +6,4 @@ pub(crate) mod groestl;
 pub(crate) mod hydra;
 pub(crate) mod modes;
 pub(crate) mod subject;
+pub(crate) mod trees;

@@ -15,6 +15,7 @@ mod proofs;
 mod register;
 mod reproduce;
 mod support;
+mod trees;
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;

@@ -46,6 +46,7 @@ where
 {
     pub(super) circuit: &'a mut CircuitBuilder<F, D>,
     pub(super) layout: Layout,
+    inputs: Vec<Target>,
     witness: PartialWitness<F>,
     pub(super) cheat: Option<&'a mut Cheat>,
 }
@@ -68,13 +69,22 @@ where
 {
     /// A builder that adds to `circuit`, in the default [`Layout`].
     pub fn new(circuit: &'a mut CircuitBuilder<F, D>) -> Self {
-        Self { circuit, layout: Layout::default(), witness: PartialWitness::new(), cheat: None }
+        let (layout, inputs, witness) = Default::default();
+        Self { circuit, layout, inputs, witness, cheat: None }
     }
 
     /// The same builder in another layout.
     #[must_use]
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
+    }
+
+    /// The targets of the inputs that this builder made, in order.
+    ///
+    /// Store them beside a serialised circuit. To prove with that circuit later, give them the values
+    /// that [`Netlist::of`](hashloom_native::builder::Netlist::of) returns, which have the same order.
+    pub fn inputs(&self) -> &[Target] {
+        &self.inputs
     }
 
     /// The values of the inputs that this builder made. Set your own targets in it, and prove.
@@ -132,6 +142,7 @@ where
 
     fn witness(&mut self, values: &[Option<Goldilocks>]) -> Result<Vec<Target>, Error> {
         let targets = self.circuit.add_virtual_targets(values.len());
+        self.inputs.extend(&targets);
         for (&target, value) in targets.iter().zip(values) {
             if let Some(value) = value.map(from_native) {
                 self.witness.set_target(target, value).expect("the target is new");

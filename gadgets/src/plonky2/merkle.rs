@@ -16,6 +16,28 @@ pub struct MerklePathTarget {
 }
 
 impl MerklePathTarget {
+    /// A path from the [`targets`](Self::targets) that were stored beside a serialised circuit.
+    ///
+    /// # Errors
+    /// It fails unless a path in a tree of this shape has so many.
+    pub fn from_targets(
+        instance: &Instance<Goldilocks>,
+        shape: TreeShape,
+        targets: Vec<Target>,
+    ) -> Result<Self, Error> {
+        Ok(Self { path: MerklePath::new(instance, shape, targets)?, instance: instance.clone() })
+    }
+
+    /// All the targets. serde can store them, and so can Plonky2's `write_target_vec`.
+    pub fn targets(&self) -> &[Target] {
+        self.path.words()
+    }
+
+    /// The targets of each level's siblings, from the leaves up and from left to right.
+    pub fn siblings(&self) -> impl Iterator<Item = &[Target]> {
+        self.path.siblings()
+    }
+
     /// The position of the leaf. Each leaf has just one, so it can go into a nullifier.
     pub fn index(&self) -> Target {
         *self.path.index()
@@ -67,7 +89,8 @@ where
     /// give the roots before and after a leaf is replaced, with the number of leaves unchanged.
     ///
     /// **Two calls do not prove an append to a sealed tree.** Two paths, one for each root, also
-    /// accept a change to another leaf, because nothing ties their siblings together.
+    /// accept a change to another leaf, because nothing ties their siblings together. Use
+    /// the gadgets of [`trees`](hashloom_native::trees) for that.
     ///
     /// ```
     /// use hashloom_gadgets::native::{TreeShape, instances::POSEIDON2_GOLDILOCKS_T8 as HASH};

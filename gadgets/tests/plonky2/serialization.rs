@@ -118,3 +118,52 @@ fn a_users_serializer_adds_its_gates() {
     let bytes = common.to_bytes(&Serializer(UsersGates)).unwrap();
     assert_eq!(CommonCircuitData::from_bytes(bytes, &Serializer(UsersGates)).unwrap(), common);
 }
+
+#[test]
+fn the_targets_of_paths_and_trees_are_stored_beside_a_circuit() {
+    use hashloom_gadgets::plonky2::{MerklePathTarget, TargetBuilder};
+    use hashloom_native::builder::{self, Netlist};
+    use hashloom_native::trees::{Head, Incremental, Tree};
+    use hashloom_native::{Goldilocks, Opening};
+    use plonky2::iop::witness::{PartialWitness, WitnessWrite};
+    use plonky2::util::serialization::{Read, Write};
+
+    type Change = (Head<Goldilocks>, Opening<Goldilocks>);
+    const LEAF: [Goldilocks; 4] = [hashloom_native::Field::ONE; 4];
+    fn append<B: builder::Builder<Field = Goldilocks>>(
+        b: &mut B,
+        kind: &Incremental<Goldilocks>,
+        change: Option<&Change>,
+    ) -> Result<Head<B::Word>, B::Error> {
+        let (head, leaf) = (Head::public(b, kind, change.map(|it| &it.0))?, b.constants(&LEAF)?);
+        kind.append(b, &head, &leaf, change.map(|it| &it.1))
+    }
+
+    let (hash, mut builder) = (&MONOLITH_GOLDILOCKS_T8, Builder::new(standard()));
+    let kind = Incremental::sealed(hash, 2, 2).unwrap();
+    let mut b = TargetBuilder::new(&mut builder);
+    let (after, inputs) = (append(&mut b, &kind, None).unwrap(), b.inputs().to_vec());
+    let leaf = builder.constants(&[F::ONE; 4]);
+    let path = builder.gadget(hash).add_virtual_path(kind.shape()).unwrap();
+    let root = builder.gadget(hash).merkle_root(&leaf, &path).unwrap();
+    root.iter().zip(after.root).for_each(|(&found, expected)| builder.connect(found, expected));
+    assert!(path.siblings().map(<[_]>::len).eq([4, 4]));
+
+    let gates = Serializer(DefaultGateSerializer);
+    let generators = Serializer(DefaultGeneratorSerializer::<C, 2>::default());
+    let mut bytes = builder.build::<C>().to_bytes(&gates, &generators).unwrap();
+    bytes.write_target_vec(&inputs).and(bytes.write_target_vec(path.targets())).unwrap();
+
+    let mut stored = Buffer::new(&bytes);
+    let circuit: CircuitData<F, C, 2> = stored.read_circuit_data(&gates, &generators).unwrap();
+    let [inputs, path] = [(); 2].map(|()| stored.read_target_vec().unwrap());
+    let (mut tree, mut witness) = (Tree::new(&kind).unwrap(), PartialWitness::new());
+    let change = (tree.head(), tree.append(&LEAF).unwrap());
+    let (_, values) = Netlist::record(|b| append(b, &kind, Some(&change)).map(drop)).unwrap();
+    for (target, value) in inputs.into_iter().zip(values.unwrap()) {
+        witness.set_target(target, F::from_canonical_u64(value.into())).unwrap();
+    }
+    let path = MerklePathTarget::from_targets(hash, kind.shape(), path).unwrap();
+    path.set(&mut witness, &tree.open(0).unwrap()).unwrap();
+    circuit.verify(circuit.prove(witness).unwrap()).unwrap();
+}

@@ -2,6 +2,8 @@
 
 mod convert;
 pub(crate) mod digits;
+#[cfg(feature = "serde")]
+mod encoding;
 mod goldilocks;
 pub mod limbs;
 mod montgomery;

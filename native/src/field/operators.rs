@@ -45,6 +45,33 @@ macro_rules! standard_traits {
             }
         }
 
+        /// Elements are ordered as the integers from 0 to p − 1.
+        impl<$($generics)*> Ord for $field {
+            fn cmp(&self, other: &Self) -> core::cmp::Ordering {
+                self.to_limbs().iter().rev().cmp(other.to_limbs().iter().rev())
+            }
+        }
+
+        impl<$($generics)*> PartialOrd for $field {
+            fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<$($generics)*> serde::Serialize for $field {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                $crate::field::encoding::serialize(*self, out)
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de, $($generics)*> serde::Deserialize<'de> for $field {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                $crate::field::encoding::deserialize(input)
+            }
+        }
+
         impl<$($generics)*> core::str::FromStr for $field {
             type Err = $crate::Error;
 

@@ -36,7 +36,7 @@ pub trait Field:
     + From<u32>
     + FromStr<Err = Error>
     + Default
-    + Eq
+    + Ord
     + Hash
     + Debug
     + Display

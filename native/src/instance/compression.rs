@@ -24,8 +24,8 @@ pub struct Compression {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
-    /// The start of the published hash.
-    Hash,
+    /// The start of the published hash, with a tag before the nodes if there is one.
+    Hash(Option<u32>),
     /// One call on the nodes, with `fill` in the rest of the state.
     Call { fill: u32, feed_forward: bool, blocks: usize },
     /// The start of one call on nodes that may fill the state, with nothing fed forward.
@@ -106,7 +106,18 @@ impl Compression {
 
     /// The first `node_words` words of the instance's published hash of the nodes.
     pub const fn hash(node_words: usize) -> Self {
-        Self { node_words, rule: Rule::Hash }
+        Self { node_words, rule: Rule::Hash(None) }
+    }
+
+    /// Like [`hash`](Self::hash), with `tag` as a word before the nodes. Aztec 5 keeps its trees apart
+    /// in this way.
+    pub const fn tagged_hash(node_words: usize, tag: u32) -> Self {
+        Self { node_words, rule: Rule::Hash(Some(tag)) }
+    }
+
+    /// The tag of a [`tagged_hash`](Self::tagged_hash).
+    pub(crate) fn tag(&self) -> Option<u32> {
+        if let Rule::Hash(tag) = self.rule { tag } else { None }
     }
 
     /// The number of words in a node.
@@ -163,10 +174,17 @@ impl Compression {
         let (words, least) = (self.node_words, F::DIGEST_WORDS);
         check_node_words::<F>(words)?;
         match self.rule {
-            Rule::Hash => require!(
-                convention.is_some_and(|hash| hash.digest_words::<F>(width) >= words),
-                "the instance has no published hash with a digest of {words} words"
-            ),
+            Rule::Hash(tag) => {
+                require!(
+                    convention.is_some_and(|hash| hash.digest_words::<F>(width) >= words),
+                    "the instance has no published hash with a digest of {words} words"
+                );
+                let takes_tag = |hash: Convention| hash.padding::<F>(width, 2 * words + 1).is_ok();
+                require!(
+                    tag.is_none() || convention.is_some_and(takes_tag),
+                    "the instance's published hash cannot take a tag and two nodes"
+                );
+            }
             Rule::Elc(_) => {}
             Rule::DuskMerkle => Convention::DuskMerkle.check::<F>(width, 0)?,
             Rule::Invertible => {

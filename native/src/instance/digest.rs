@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 pub(crate) const MAX_DIGEST_WORDS: usize = 8;
 
 /// The words that a hash returns, held on the stack. It dereferences to a slice.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Digest<W>(pub(crate) ArrayVec<W, MAX_DIGEST_WORDS>);
 
 impl<W: Clone> Digest<W> {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::circuit::{Builder, Hint};
-use crate::{Error, Field, Instance, MAX_WIDTH};
+use crate::{Digest, Error, Field, Instance, MAX_WIDTH};
 
 /// How many compressions go through a mode side by side.
 const LANES: usize = 8;
@@ -77,24 +77,36 @@ impl<F: Field> Instance<F> {
             return Err(Error::RaggedBatch { width: input, found: nodes.len() });
         }
         Error::check_elements("the slice of parents", nodes.len() / arity, parents.len())?;
-        #[cfg(feature = "parallel")]
-        if parents.len() > CALLS_PER_TASK * words {
-            use rayon::prelude::*;
-            let tasks = nodes.par_chunks(CALLS_PER_TASK * input);
-            let tasks = tasks.zip(parents.par_chunks_mut(CALLS_PER_TASK * words));
-            return tasks
-                .try_for_each(|(nodes, parents)| self.compress_batch(arity, nodes, parents));
-        }
-
-        let mut b = SideBySide { lanes: 0, states: [F::ZERO; _] };
-        let mut columns = [[F::ZERO; LANES]; MAX_WIDTH];
-        for (nodes, parents) in nodes.chunks(LANES * input).zip(parents.chunks_mut(LANES * words)) {
-            b.lanes = parents.len() / words;
-            to_lanes(nodes, &mut columns[..input]);
-            from_lanes(&b.gadget(self).compress_n(arity, &columns[..input])?, parents);
-        }
-        Ok(())
+        side_by_side((nodes, input), (parents, words), &|b, run| {
+            b.gadget(self).compress_n(arity, run)
+        })
     }
+}
+
+/// Runs `mode` on each run of `input` words, and writes its digests of `output` words. The mode must
+/// have no inputs, hints or assertions of its own, and a run has at most [`MAX_WIDTH`] words.
+pub(crate) fn side_by_side<F: Field>(
+    (runs, input): (&[F], usize),
+    (digests, output): (&mut [F], usize),
+    mode: &(impl Fn(&mut SideBySide<F>, &[[F; LANES]]) -> Result<Digest<[F; LANES]>, Error> + Sync),
+) -> Result<(), Error> {
+    #[cfg(feature = "parallel")]
+    if digests.len() > CALLS_PER_TASK * output {
+        use rayon::prelude::*;
+        let tasks = runs.par_chunks(CALLS_PER_TASK * input);
+        let tasks = tasks.zip(digests.par_chunks_mut(CALLS_PER_TASK * output));
+        return tasks
+            .try_for_each(|(runs, digests)| side_by_side((runs, input), (digests, output), mode));
+    }
+
+    let mut b = SideBySide { lanes: 0, states: [F::ZERO; _] };
+    let mut columns = [[F::ZERO; LANES]; MAX_WIDTH];
+    for (runs, digests) in runs.chunks(LANES * input).zip(digests.chunks_mut(LANES * output)) {
+        b.lanes = digests.len() / output;
+        to_lanes(runs, &mut columns[..input]);
+        from_lanes(&mode(&mut b, &columns[..input])?, digests);
+    }
+    Ok(())
 }
 
 /// Puts each of the runs of `words.len()` elements in a lane.
@@ -114,13 +126,12 @@ fn from_lanes<F: Field>(words: &[[F; LANES]], runs: &mut [F]) {
 }
 
 /// Runs a mode on several inputs at once, with one call of the kernel for all their states.
-struct SideBySide<F> {
+pub(crate) struct SideBySide<F> {
     /// How many lanes are in use.
     lanes: usize,
     states: [F; LANES * MAX_WIDTH],
 }
 
-/// No compression function has inputs, hints or assertions of its own.
 impl<F: Field> Builder for SideBySide<F> {
     type Field = F;
     type Word = [F; LANES];

@@ -26,7 +26,8 @@ impl<B: Builder> Gadget<'_, B> {
         let words = compression.node_words;
         Error::check_elements("the compression function", arity * words, nodes.len())?;
         match compression.rule {
-            Rule::Hash => Ok(Digest::of(&self.hash(nodes)?[..words])),
+            Rule::Hash(None) => Ok(Digest::of(&self.hash(nodes)?[..words])),
+            Rule::Hash(Some(tag)) => self.compress_with_tag(tag, nodes),
             Rule::Call { fill, feed_forward, blocks } => {
                 let (width, sums) = (self.instance.width(), Fold { words, blocks, feed_forward });
                 elc::evaluate(self, &Blocks { input_words: nodes.len(), width, fill, sums }, nodes)
@@ -39,6 +40,17 @@ impl<B: Builder> Gadget<'_, B> {
             Rule::DuskMerkle => self.hash_under(Convention::DuskMerkle, nodes, None),
             Rule::Elc(_) => self.compress_by_elc(nodes),
         }
+    }
+
+    #[inline(never)]
+    fn compress_with_tag(
+        &mut self,
+        tag: u32,
+        nodes: &[B::Word],
+    ) -> Result<Digest<B::Word>, B::Error> {
+        let mut message = State::from_iter([self.builder.constant(tag.into())?]);
+        message.extend(nodes.iter().cloned());
+        Ok(Digest::of(&self.hash(&message)?[..nodes.len() / 2]))
     }
 
     /// Out of line, so that it does not slow the rules that the named instances use.

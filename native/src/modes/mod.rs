@@ -1,6 +1,6 @@
 //! Modes of operation. Each is written once, as methods of a [`Gadget`](crate::builder::Gadget).
 
-mod batch;
+pub(crate) mod batch;
 mod compression;
 mod convention;
 mod convention_bytes;

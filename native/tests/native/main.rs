@@ -18,3 +18,5 @@ mod samples;
 mod shares;
 mod sponge;
 mod swaps;
+#[cfg(all(feature = "json", feature = "redb"))]
+mod trees;

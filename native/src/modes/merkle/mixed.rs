@@ -91,7 +91,8 @@ fn node_words<F: Field>(levels: &[(&Instance<F>, usize)]) -> Result<usize, Error
 ///
 /// A level has a selector for each child but the first, which is 1 if the path runs through that
 /// child. See [`MixedTree`] for an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FullOpening<F> {
     levels: Vec<(Vec<F>, Vec<F>)>,
 }

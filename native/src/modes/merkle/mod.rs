@@ -10,5 +10,7 @@ mod tree;
 pub use self::mixed::{FullOpening, MixedTree};
 pub use self::opening::Opening;
 pub use self::path::MerklePath;
+pub(crate) use self::path::assert_below;
 pub use self::shape::TreeShape;
+pub(crate) use self::shape::{MAX_LEAVES, element};
 pub use self::tree::MerkleTree;

@@ -9,7 +9,8 @@ use crate::{Error, Field, Instance};
 
 /// The position of a leaf, and the siblings on its way to the root. See
 /// [`MerkleTree`](super::MerkleTree) for an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Opening<F> {
     index: u64,
     leaf_count: u64,

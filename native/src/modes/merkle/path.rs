@@ -9,7 +9,7 @@ use core::slice::from_ref;
 
 use super::shape::TreeShape;
 use super::swapped::compress_swapped;
-use crate::circuit::{Builder, Gadget, join};
+use crate::circuit::{Bit, Builder, Gadget, join};
 use crate::field::State;
 use crate::{Digest, Error, Field, Instance};
 
@@ -55,6 +55,21 @@ impl<W> MerklePath<W> {
     pub fn leaf_count(&self) -> Option<&W> {
         (!self.shape.is_plain()).then(|| &self.words[1])
     }
+
+    /// The words of each level's siblings, from the leaves up and from left to right.
+    pub fn siblings(&self) -> impl Iterator<Item = &[W]> {
+        self.levels().map(|(_, siblings)| siblings)
+    }
+
+    /// Each level's bits, and the words of its siblings.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (&[W], &[W])> {
+        let (shape, mut rest) = (self.shape, &self.words[self.shape.header_words()..]);
+        let (branching, bits) = (shape.branching_levels(), shape.arity() - 1);
+        let sibling_words = (rest.len() - branching * bits) / shape.depth();
+        let mut take = move |count| rest.split_off(..count).expect("the length was checked");
+        (0..shape.depth())
+            .map(move |level| (take(if level < branching { bits } else { 0 }), take(sibling_words)))
+    }
 }
 
 impl<B: Builder> Gadget<'_, B> {
@@ -65,7 +80,7 @@ impl<B: Builder> Gadget<'_, B> {
     /// below the number of leaves. One circuit serves a tree as it grows.
     ///
     /// Two leaves on one path give the roots before and after an update. **Two paths do not prove an
-    /// append**, as [`TreeShape`] explains.
+    /// append**: use the gadgets of [`trees`](crate::trees) for a tree that changes.
     pub fn merkle_root(
         &mut self,
         leaf: &[B::Word],
@@ -78,14 +93,11 @@ impl<B: Builder> Gadget<'_, B> {
             shape.path_words(self.instance)?,
             words.len(),
         )?;
-        let (header, mut rest) = words.split_at(shape.header_words());
-        let mut take = |count| rest.split_off(..count).expect("the length was checked");
+        let header = &words[..shape.header_words()];
 
         let mut node = Digest::of(leaf);
         let mut digits = Vec::new();
-        for level in 0..shape.depth() {
-            let bits = take(if level < shape.branching_levels() { shape.arity() - 1 } else { 0 });
-            let siblings = take((shape.arity() - 1) * leaf.len());
+        for (bits, siblings) in path.levels() {
             node = parent(self, shape.arity(), &node, bits, siblings)?;
             digits.extend(digit(self.builder, bits)?);
         }
@@ -100,8 +112,23 @@ impl<B: Builder> Gadget<'_, B> {
         let Some(count) = header.get(1) else {
             return Ok(node);
         };
-        assert_below(self.builder, &index, count, shape.capacity())?;
+        let fault = "the index is not below the number of leaves";
+        assert_below(self.builder, &index, count, shape.capacity(), fault)?;
         shape.seal(self, &node, count)
+    }
+
+    /// One level of a binary path: the parent of `node` and its `sibling`, with `node` on the right
+    /// if the bit is 1.
+    pub fn compress_ordered(
+        &mut self,
+        is_right: &Bit<B::Word>,
+        node: &[B::Word],
+        sibling: &[B::Word],
+    ) -> Result<Digest<B::Word>, B::Error> {
+        let words = self.instance.compression(2)?.node_words();
+        Error::check_elements("a node", words, node.len())?;
+        Error::check_elements("a node", words, sibling.len())?;
+        compress_swapped(self, is_right.word(), &[node, sibling].concat())
     }
 }
 
@@ -140,18 +167,15 @@ fn digit<B: Builder>(b: &mut B, bits: &[B::Word]) -> Result<Option<B::Word>, B::
 }
 
 /// Asserts `index` < `count`, given `index` < `capacity` ≤ 2⁴⁸. That leaves `count` at most 2⁴⁹.
-fn assert_below<B: Builder>(
+pub(crate) fn assert_below<B: Builder>(
     b: &mut B,
     index: &B::Word,
     count: &B::Word,
     capacity: u64,
+    fault: &'static str,
 ) -> Result<(), B::Error> {
     let minus_one = b.constant(-B::Field::ONE)?;
     let last = b.add(count, &minus_one)?;
     let later_leaves = b.mul_add(&minus_one, index, &last)?;
-    b.assert_bits(
-        &later_leaves,
-        (capacity - 1).ilog2() + 1,
-        "the index is not below the number of leaves",
-    )
+    b.assert_bits(&later_leaves, (capacity - 1).ilog2() + 1, fault)
 }

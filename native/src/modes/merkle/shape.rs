@@ -7,7 +7,7 @@ use crate::{Digest, Error, Field, Instance, MAX_WIDTH};
 
 const MAX_DEPTH: usize = 64;
 /// Small enough that an index, a count and the shape fit in one element of any field.
-const MAX_LEAVES: u64 = 1 << 48;
+pub(crate) const MAX_LEAVES: u64 = 1 << 48;
 
 /// The arity and depth of a [`MerkleTree`](super::MerkleTree), and whether its root is sealed.
 ///
@@ -17,6 +17,7 @@ const MAX_LEAVES: u64 = 1 << 48;
 /// **Two membership paths do not prove an append to a sealed tree.** The old root has no opening
 /// at the new position, and two openings at different positions say nothing of the other leaves.
 /// A circuit that checks one path for each root therefore also accepts a change to another leaf.
+/// Use [`Incremental::append`](crate::trees::Incremental::append).
 ///
 /// ```
 /// use hashloom_native::TreeShape;
@@ -27,6 +28,8 @@ const MAX_LEAVES: u64 = 1 << 48;
 /// # Ok::<(), hashloom_native::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Unchecked"))]
 pub struct TreeShape {
     arity: usize,
     depth: usize,
@@ -111,7 +114,7 @@ impl TreeShape {
         self.depth.min(MAX_LEAVES.ilog(self.arity as u64) as usize)
     }
 
-    pub(super) fn check_count(self, leaves: u64) -> Result<(), Error> {
+    pub(crate) fn check_count(self, leaves: u64) -> Result<(), Error> {
         let capacity = self.capacity();
         require!(
             !self.is_past_limit(leaves.saturating_sub(1)),
@@ -140,7 +143,7 @@ impl TreeShape {
     ///
     /// That word is linear in `count`, so one circuit serves a tree as it grows. The caller keeps
     /// `count` below 2⁵⁰, where the depth starts.
-    pub(super) fn seal<B: Builder>(
+    pub(crate) fn seal<B: Builder>(
         self,
         gadget: &mut Gadget<'_, B>,
         top: &[B::Word],
@@ -158,7 +161,24 @@ impl TreeShape {
     }
 }
 
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct Unchecked {
+    arity: usize,
+    depth: usize,
+    is_plain: bool,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Unchecked> for TreeShape {
+    type Error = Error;
+
+    fn try_from(Unchecked { arity, depth, is_plain }: Unchecked) -> Result<Self, Error> {
+        Ok(Self { is_plain, ..Self::new(arity, depth)? })
+    }
+}
+
 /// The integer as an element, if it is below p.
-pub(super) fn element<F: Field>(integer: u64) -> Result<F, Error> {
+pub(crate) fn element<F: Field>(integer: u64) -> Result<F, Error> {
     F::from_limbs([integer, 0, 0, 0])
 }

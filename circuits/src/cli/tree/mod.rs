@@ -1,0 +1,10 @@
+//! `hashloom tree`, and `hashloom prove` on a stored tree.
+
+mod arguments;
+mod command;
+mod proof;
+mod stored;
+
+pub(super) use self::arguments::Items;
+pub(super) use self::command::Tree;
+pub(super) use self::proof::{Source, Task};

@@ -1,0 +1,10 @@
+//! The statements about trees that change.
+
+mod any;
+mod cases;
+mod statement;
+
+pub use self::any::{AnyKind, AnyTree};
+pub(crate) use self::any::{on_any, on_list};
+pub use self::cases::of_instance as cases;
+pub use self::statement::Subjects;

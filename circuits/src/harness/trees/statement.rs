@@ -1,0 +1,243 @@
+//! The circuit of each step in each kind of tree. `docs/trees.md` lists their public values.
+//!
+//! The old root is always the first input, and the first public value. The root after a change
+//! comes next.
+
+use std::slice::from_ref;
+
+use hashloom_native::builder::{Builder, Netlist, Recorder, Wire};
+use hashloom_native::trees::{Head, Indexed, Kind, Sparse, Store, Tree};
+use hashloom_native::{Error, Field};
+
+use super::any::{AnyKind, AnyTree, on_list};
+use crate::io::proof_file::Step;
+
+/// The most leaves that one proof appends to an incremental tree, and the most items in any other.
+const MAX_COUNTS: [usize; 2] = [1024, 64];
+
+/// What a step is about.
+#[derive(Clone, Debug)]
+pub struct Subjects<F> {
+    /// The place of a leaf that exists.
+    pub index: u64,
+    /// New leaves, or keys, each with its new value if it gets one.
+    pub words: Vec<F>,
+}
+
+type Stored<'a, K> = Tree<K, Box<dyn Store + 'a>>;
+
+/// A circuit, and its inputs if there was a tree to take them from.
+type Recorded<F> = (Netlist<F>, Option<Vec<F>>);
+
+/// The tree and the subjects, unless keys are being made.
+struct Given<'a, T, F>(Option<(&'a mut T, &'a Subjects<F>)>);
+
+impl<T, F: Field> Given<'_, T, F> {
+    fn ask<A>(
+        &mut self,
+        question: impl FnOnce(&mut T, &Subjects<F>) -> Result<A, Error>,
+    ) -> Result<Option<A>, Error> {
+        self.0.as_mut().map(|(tree, subjects)| question(tree, subjects)).transpose()
+    }
+
+    /// The subjects' words, as inputs.
+    fn words(&self, b: &mut Recorder<F>, count: usize) -> Result<Vec<Wire>, Error> {
+        b.private_words(count, self.0.as_ref().map(|(_, subjects)| &subjects.words[..]))
+    }
+}
+
+/// The body of a statement about a list of leaves. The two kinds share their methods' names.
+macro_rules! list {
+    ($b:expr, $kind:expr, $step:expr, $count:expr, $hides_size:expr, $given:expr) => {{
+        let (b, kind, mut given) = ($b, $kind, Given($given));
+        let words = kind.node_words();
+        let head = Head::private(b, kind, given.ask(|tree, _| Ok(tree.head()))?.as_ref())?;
+        let size = from_ref(&head.size);
+        if $step == Step::Insert {
+            let leaves = given.words(b, $count * words)?;
+            let opening = given.ask(|tree, it| tree.append(&it.words))?;
+            let after = kind.append(b, &head, &leaves, opening.as_ref())?;
+            return b.expose(&[&head.root[..], &after.root, size, &leaves].concat());
+        }
+        let opening = given.ask(|tree, it| tree.open(it.index))?;
+        let index = b.private(given.ask(|_, it| F::from_limbs([it.index, 0, 0, 0]))?)?;
+        let leaf = b.private_words(words, given.ask(|tree, it| tree.leaf(it.index))?.as_deref())?;
+        if $step == Step::Membership {
+            kind.assert_leaf(b, &head, &index, &leaf, opening.as_ref())?;
+            return if $hides_size { b.expose(&head.root) } else { head.expose(b) };
+        }
+        let new = given.words(b, words)?;
+        given.ask(|tree, it| tree.update(it.index, &it.words))?;
+        let after = kind.update(b, &head, &index, [&leaf, &new], opening.as_ref())?;
+        b.expose(&[&head.root[..], &after.root, size, &[index], &new].concat())
+    }};
+}
+
+impl<F: Field> AnyKind<F> {
+    /// The circuit of `step`. An insert has `count` leaves, entries or keys, and any other step has one.
+    pub fn netlist(&self, step: Step, count: usize) -> Result<Netlist<F>, Error> {
+        Ok(self.record(step, count, None)?.0)
+    }
+
+    /// Takes the step in `tree`, which is of this kind, without a commit. Returns the circuit's inputs.
+    pub fn witness(
+        &self,
+        (step, count): (Step, usize),
+        tree: &mut AnyTree<'_, F>,
+        subjects: &Subjects<F>,
+    ) -> Result<Vec<F>, Error> {
+        self.record(step, count, Some((tree, subjects)))?.1.ok_or(Error::MissingValue)
+    }
+
+    fn record(
+        &self,
+        step: Step,
+        count: usize,
+        given: Option<(&mut AnyTree<'_, F>, &Subjects<F>)>,
+    ) -> Result<Recorded<F>, Error> {
+        macro_rules! given {
+            ($variant:ident) => {
+                given.and_then(|(tree, subjects)| match tree {
+                    AnyTree::$variant(tree) => Some((tree, subjects)),
+                    _ => None,
+                })
+            };
+        }
+        self.check(step, count)?;
+        Netlist::record(|b| match self {
+            Self::Incremental(kind) => {
+                list!(b, kind, step, count, !kind.shape().is_plain(), given!(Incremental))
+            }
+            Self::Lean(kind) => list!(b, kind, step, count, false, given!(Lean)),
+            Self::Sparse(kind) => sparse(b, kind, (step, count), Given(given!(Sparse))),
+            Self::Indexed(kind) => indexed(b, kind, (step, count), Given(given!(Indexed))),
+        })
+    }
+
+    /// Fails unless this kind of tree has the step, with so many items.
+    pub(crate) fn check(&self, step: Step, count: usize) -> Result<(), Error> {
+        let lack = on_list!(Self, self,
+            _kind => match step {
+                Step::NonMembership => Some("has no keys: only a sparse or indexed tree shows that one is absent"),
+                Step::Delete => Some("deletes a leaf by an update"),
+                _ => None,
+            },
+            Self::Sparse(_) => None,
+            Self::Indexed(_) => matches!(step, Step::Update | Step::Delete).then_some("is indexed, and so can only gain keys"),
+        );
+        let most = match step {
+            Step::Insert => MAX_COUNTS[usize::from(!matches!(self, Self::Incremental(_)))],
+            _ => 1,
+        };
+        let reason = match lack {
+            Some(lack) => lack.into(),
+            None if (1..=most).contains(&count) => return Ok(()),
+            None => format!("takes 1 to {most} items in one such proof, not {count}"),
+        };
+        Err(Error::Unsupported { instance: "this tree".into(), reason })
+    }
+}
+
+fn sparse<F: Field>(
+    b: &mut Recorder<F>,
+    kind: &Sparse<F>,
+    (step, count): (Step, usize),
+    mut given: Given<'_, Stored<'_, Sparse<F>>, F>,
+) -> Result<(), Error> {
+    let (key_words, entry_words) = (kind.key_words(), kind.key_words() + kind.value_words());
+    let root = given.ask(|tree, _| Ok(tree.root().to_vec()))?;
+    let root = b.private_words(kind.node_words(), root.as_deref())?;
+    let has_values = matches!(step, Step::Insert | Step::Update);
+    let words = given.words(b, if has_values { count * entry_words } else { key_words })?;
+    let (key, new) = words.split_at(key_words);
+    let opening = given.ask(|tree, it| tree.open(&it.words[..key_words]))?;
+    let mut old_value = |b: &mut Recorder<F>| {
+        let value = given.ask(|tree, it| {
+            let key = &it.words[..key_words];
+            tree.get(key)?.ok_or_else(|| Error::KeyAbsent(show(key)))
+        })?;
+        b.private_words(kind.value_words(), value.as_deref())
+    };
+
+    let after = match step {
+        Step::Membership => {
+            let value = old_value(b)?;
+            kind.assert_member(b, &root, key, &value, opening.as_ref())?;
+            return b.expose(&root);
+        }
+        Step::NonMembership => {
+            given.ask(|tree, it| expect(false, tree.get(&it.words)?.is_some(), &it.words))?;
+            kind.assert_absent(b, &root, key, opening.as_ref())?;
+            Vec::new()
+        }
+        Step::Update => {
+            let old = old_value(b)?;
+            given.ask(|tree, it| tree.update_all(&it.words))?;
+            kind.update(b, &root, key, [&old, new], opening.as_ref())?
+        }
+        Step::Delete => {
+            let old = old_value(b)?;
+            kind.delete(
+                b,
+                &root,
+                key,
+                &old,
+                given.ask(|tree, it| tree.delete(&it.words))?.as_ref(),
+            )?
+        }
+        Step::Insert => {
+            (0..words.len()).step_by(entry_words).try_fold(root.clone(), |root, start| {
+                let (key, value) =
+                    (start..start + key_words, start + key_words..start + entry_words);
+                let opening = given.ask(|tree, it| {
+                    tree.insert(&it.words[key.clone()], &it.words[value.clone()])
+                })?;
+                kind.insert(b, &root, &words[key], &words[value], opening.as_ref())
+            })?
+        }
+    };
+    b.expose(&[root, after, words].concat())
+}
+
+fn indexed<F: Field>(
+    b: &mut Recorder<F>,
+    kind: &Indexed<F>,
+    (step, count): (Step, usize),
+    mut given: Given<'_, Stored<'_, Indexed<F>>, F>,
+) -> Result<(), Error> {
+    let head = given.ask(|tree, _| Ok(tree.head()))?;
+    let root = b.private_words(kind.node_words(), head.as_ref().map(|head| &head.root[..]))?;
+    let keys = given.words(b, count * kind.key_words())?;
+    if step == Step::Insert {
+        let head = Head { root, size: b.private(head.map(|head| head.size))? };
+        let after = if count == 1 {
+            kind.insert(b, &head, &keys, given.ask(|tree, it| tree.insert(&it.words))?.as_ref())?
+        } else {
+            let insertions = given.ask(|tree, it| tree.insert_batch(&it.words))?;
+            kind.insert_batch(b, &head, &keys, insertions.as_deref())?
+        };
+        return b.expose(&[head.root, after.root, vec![head.size], keys].concat());
+    }
+
+    let is_present = step == Step::Membership;
+    given.ask(|tree, it| expect(is_present, tree.contains(&it.words)?, &it.words))?;
+    let opening = given.ask(|tree, it| tree.open(&it.words))?;
+    b.expose(&root)?;
+    if is_present {
+        return kind.assert_member(b, &root, &keys, opening.as_ref());
+    }
+    kind.assert_absent(b, &root, &keys, opening.as_ref())?;
+    b.expose(&keys)
+}
+
+fn expect<F: Field>(wanted: bool, is_present: bool, key: &[F]) -> Result<(), Error> {
+    match (wanted, is_present) {
+        (true, false) => Err(Error::KeyAbsent(show(key))),
+        (false, true) => Err(Error::KeyPresent(show(key))),
+        _ => Ok(()),
+    }
+}
+
+fn show<F: Field>(key: &[F]) -> String {
+    Vec::from_iter(key.iter().map(F::to_string)).join(",")
+}

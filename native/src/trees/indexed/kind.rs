@@ -1,0 +1,142 @@
+//! The parameters of an indexed tree.
+
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::list;
+use super::witness::Entry;
+use crate::error::require;
+use crate::modes::merkle::element;
+use crate::trees::description::Description;
+use crate::trees::draft::Draft;
+use crate::trees::incremental::Incremental;
+use crate::trees::kind::{Kind, Stored};
+use crate::trees::leaf_hash::{LeafHash, check_words};
+use crate::{Error, Field, Instance};
+
+const MAX_PREFILL: u32 = 1 << 16;
+
+/// The entries that changed, by their places. Padding has none.
+pub(super) type Entries<F> = BTreeMap<u64, Option<Entry<F>>>;
+
+/// The indexed tree in which Aztec keeps its nullifiers: a set of keys that only grows.
+///
+/// It is a binary [`Incremental`] tree. Each leaf is the hash of an [`Entry`], which names the next
+/// greater key. So one path shows that a key is absent, and the depth need not grow with the keys'
+/// length. Leaves are hashed as those of a [`Sparse`](crate::trees::Sparse) tree are.
+///
+/// Aztec 4 uses `poseidon2-bn254-t4` for both hashes, a depth of 42 and a prefill of 128. Aztec 5
+/// also has the [tag](crate::Compression::tagged_hash) 1157584160 in the nodes.
+///
+/// ```
+/// use hashloom_native::builder::Native;
+/// use hashloom_native::trees::{Indexed, Tree};
+/// use hashloom_native::{Bn254, Error, instances::POSEIDON2_BN254_T4 as HASH};
+///
+/// let kind = Indexed::new(&HASH, &HASH, 42, 128)?;
+/// let mut spent = Tree::new(&kind)?;
+/// let (before, nullifier) = (spent.head(), [Bn254::from(123_456u32)]);
+/// let witness = spent.insert(&nullifier)?;
+///
+/// let after = kind.insert(&mut Native::new(), &before, &nullifier, Some(&witness))?;
+/// assert_eq!(after, spent.head());
+/// assert!(matches!(spent.insert(&nullifier), Err(Error::KeyPresent(_))));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Indexed<F: Field> {
+    pub(in crate::trees) leaves: Incremental<F>,
+    pub(super) leaf_hash: LeafHash<F>,
+    prefill: u32,
+    key_words: usize,
+}
+
+impl<F: Field> Indexed<F> {
+    /// The tree with 2^`depth` places, whose keys are one word each. It starts with the keys from 0
+    /// to `prefill` − 1.
+    ///
+    /// # Errors
+    /// It fails unless the depth is 1 to 64, and the prefill is 1 to 65,536 and fits. It also fails if
+    /// `hash` cannot compress two nodes, or if `leaf_hash` cannot hash an entry.
+    pub fn new(
+        hash: &Instance<F>,
+        leaf_hash: &Instance<F>,
+        depth: usize,
+        prefill: u32,
+    ) -> Result<Self, Error> {
+        Self::with_words(hash, leaf_hash, depth, prefill, 1)
+    }
+
+    /// Like [`new`](Self::new), with keys of 1 to 8 words, of which the last is the most significant.
+    /// On Goldilocks, a key that is a digest needs 4 words.
+    ///
+    /// # Errors
+    /// It fails where [`new`](Self::new) does, and on other numbers of words.
+    pub fn with_words(
+        hash: &Instance<F>,
+        leaf_hash: &Instance<F>,
+        depth: usize,
+        prefill: u32,
+        key_words: usize,
+    ) -> Result<Self, Error> {
+        check_words("a key", key_words)?;
+        require!(
+            (1..=MAX_PREFILL).contains(&prefill),
+            "an indexed tree starts with 1 to {MAX_PREFILL} keys, not {prefill}"
+        );
+        let leaves = Incremental::new(hash, 2, depth)?;
+        leaves.shape().check_count(prefill.into())?;
+        let leaf_hash = LeafHash::new(leaf_hash, (2 * key_words + 1, leaves.node_words()), true)?;
+        Ok(Self { leaves, leaf_hash, prefill, key_words })
+    }
+
+    /// The number of words in a key.
+    pub fn key_words(&self) -> usize {
+        self.key_words
+    }
+
+    /// Sets the leaves of these entries, of which there is at least one, and the root.
+    pub(super) fn write(&self, draft: &mut Draft<'_, F>, entries: Entries<F>) -> Result<(), Error> {
+        let mut words = Vec::new();
+        for Entry { key, next_key, next_index } in entries.values().flatten() {
+            words.extend(key.iter().chain(next_key).chain([&element(*next_index)?]));
+        }
+        let (digests, zeros) = (self.leaf_hash.hash_all(&words)?, self.leaves.empty_leaf());
+        let mut digests = digests.chunks(zeros.len());
+        let leaf = |entry: &Option<_>| entry.as_ref().and_then(|_| digests.next()).unwrap_or(zeros);
+        let leaves = entries.values().flat_map(leaf).copied().collect();
+        draft.state.root =
+            self.leaves.levels.write(draft, entries.into_keys().collect(), leaves)?;
+        Ok(())
+    }
+}
+
+impl<F: Field> Kind for Indexed<F> {
+    type Field = F;
+
+    fn node_words(&self) -> usize {
+        self.leaves.node_words()
+    }
+}
+
+impl<F: Field> Stored<F> for Indexed<F> {
+    fn describe(&self) -> Result<Description, Error> {
+        let shape = (2, self.leaves.shape().depth());
+        let description = Description::of("indexed", &self.leaves.levels.hash, shape)?;
+        self.leaf_hash
+            .describe(description.with("key-words", self.key_words).with("prefill", self.prefill))
+    }
+
+    fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
+        let key = |value: u32| [vec![value.into()], vec![F::ZERO; self.key_words - 1]].concat();
+        let mut entries = Entries::new();
+        for place in 0..self.prefill {
+            let next = (place + 1) % self.prefill;
+            let entry = Entry { key: key(place), next_key: key(next), next_index: next.into() };
+            list::store(draft, place.into(), &entry);
+            entries.insert(place.into(), Some(entry));
+        }
+        self.write(draft, entries)
+    }
+}

@@ -1,0 +1,102 @@
+//! Reading and changing an indexed tree.
+
+use alloc::vec::Vec;
+
+use super::kind::{Entries, Indexed};
+use super::list::{self, low_entry};
+use super::witness::{Entry, IndexedInsertion, IndexedOpening};
+use crate::trees::draft::Draft;
+use crate::trees::leaf_hash::{show, split_keys};
+use crate::trees::store::Store;
+use crate::trees::tree::Tree;
+use crate::{Error, Field};
+
+/// # Errors
+/// Inserting fails with [`Error::KeyPresent`] on a key that the tree or the batch has already, and
+/// with [`Error::TooManyLeaves`] if the keys do not fit.
+impl<F: Field, S: Store> Tree<Indexed<F>, S> {
+    /// Whether `key` is in the tree.
+    pub fn contains(&self, key: &[F]) -> Result<bool, Error> {
+        Error::check_elements("a key", self.kind().key_words(), key.len())?;
+        Ok(low_entry(&self.draft(), key)?.1.key == key)
+    }
+
+    /// The witness for [`Indexed::assert_member`] if `key` is present, and for
+    /// [`Indexed::assert_absent`] if it is not.
+    pub fn open(&self, key: &[F]) -> Result<IndexedOpening<F>, Error> {
+        self.kind().open(&self.draft(), key)
+    }
+
+    /// Adds a key, and returns the witness for [`Indexed::insert`].
+    pub fn insert(&mut self, key: &[F]) -> Result<IndexedInsertion<F>, Error> {
+        if self.contains(key)? {
+            return Err(Error::KeyPresent(show(key)));
+        }
+        self.change(|kind, draft| kind.insert_one(draft, key))
+    }
+
+    /// Adds keys, and returns the witness for [`Indexed::insert_batch`]. A key of zero is padding,
+    /// which uses up its place and leaves it empty.
+    pub fn insert_batch(&mut self, keys: &[F]) -> Result<Vec<IndexedInsertion<F>>, Error> {
+        self.change(|kind, draft| {
+            split_keys(keys, kind.key_words())?.map(|key| kind.insert_one(draft, key)).collect()
+        })
+    }
+
+    /// Like [`insert_batch`](Self::insert_batch). It hashes each node that changes only once, and so
+    /// has no witnesses to return.
+    pub fn insert_all(&mut self, keys: &[F]) -> Result<(), Error> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        self.change(|kind, draft| {
+            let (keys, start) = (split_keys(keys, kind.key_words())?, draft.state.size);
+            kind.leaves.shape().check_count(start + keys.len() as u64)?;
+            let mut entries = Entries::new();
+            for (place, key) in (start..).zip(keys) {
+                entries.extend(link(draft, place, key)?);
+            }
+            kind.write(draft, entries)
+        })
+    }
+}
+
+impl<F: Field> Indexed<F> {
+    fn open(&self, draft: &Draft<'_, F>, key: &[F]) -> Result<IndexedOpening<F>, Error> {
+        Error::check_elements("a key", self.key_words(), key.len())?;
+        let (place, entry) = low_entry(draft, key)?;
+        Ok(IndexedOpening { entry, opening: self.leaves.levels.open(draft, place)? })
+    }
+
+    fn insert_one(
+        &self,
+        draft: &mut Draft<'_, F>,
+        key: &[F],
+    ) -> Result<IndexedInsertion<F>, Error> {
+        let (low, index) = (self.open(draft, key)?, draft.state.size);
+        self.leaves.shape().check_count(index + 1)?;
+        let mut entries = link(draft, index, key)?;
+        let new = entries.split_off(&index);
+        if !entries.is_empty() {
+            self.write(draft, entries)?;
+        }
+        let place = self.leaves.levels.open(draft, index)?;
+        self.write(draft, new).map(|()| IndexedInsertion { low, place })
+    }
+}
+
+/// Puts `key` in the list, at `place`, and returns the entries that this changes.
+fn link<F: Field>(draft: &mut Draft<'_, F>, place: u64, key: &[F]) -> Result<Entries<F>, Error> {
+    if key.iter().all(|&word| word == F::ZERO) {
+        return Ok([(place, None)].into());
+    }
+    let (low_place, low) = low_entry(draft, key)?;
+    if low.key == key {
+        return Err(Error::KeyPresent(show(key)));
+    }
+    let new = Entry { key: key.to_vec(), next_key: low.next_key, next_index: low.next_index };
+    let low = Entry { key: low.key, next_key: key.to_vec(), next_index: place };
+    list::store(draft, low_place, &low);
+    list::store(draft, place, &new);
+    Ok([(low_place, Some(low)), (place, Some(new))].into())
+}

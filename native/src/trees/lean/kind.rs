@@ -1,0 +1,70 @@
+//! The parameters of a lean tree.
+
+use crate::error::require;
+use crate::modes::merkle::MAX_LEAVES;
+use crate::trees::description::Description;
+use crate::trees::draft::Draft;
+use crate::trees::kind::{Kind, Stored};
+use crate::trees::levels::Levels;
+use crate::{Error, Field, Instance};
+
+/// The LeanIMT of Semaphore 4, which agrees with it on `poseidon-bn254-t3`.
+///
+/// It is a binary tree in which a node without a sibling is copied to its parent. So one leaf is its
+/// own root. A tree without leaves has no root in Semaphore's JavaScript, and here it has zeros.
+///
+/// ```
+/// use hashloom_native::builder::Native;
+/// use hashloom_native::trees::{Lean, Tree};
+/// use hashloom_native::{Bn254, instances::POSEIDON_BN254_T3};
+///
+/// let kind = Lean::new(&POSEIDON_BN254_T3, 32)?;
+/// let mut group = Tree::new(&kind)?;
+/// group.append(&[11u32, 12, 13, 14, 15].map(Bn254::from))?;
+///
+/// let path = group.path(4)?;
+/// assert_eq!((path.turns, path.siblings.len()), (1, 1));
+/// kind.assert_member(&mut Native::new(), group.root(), &[15u32.into()], Some(&path))?;
+/// # Ok::<(), hashloom_native::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Lean<F: Field> {
+    depth: usize,
+    pub(super) levels: Levels<F>,
+}
+
+impl<F: Field> Lean<F> {
+    /// The tree that can grow to `depth` levels. The depth sets the size of the gadgets, and has no
+    /// part in the root.
+    ///
+    /// # Errors
+    /// It fails unless the depth is 1 to 48 and the hash can compress two nodes.
+    pub fn new(hash: &Instance<F>, depth: usize) -> Result<Self, Error> {
+        let most = MAX_LEAVES.ilog2() as usize;
+        require!((1..=most).contains(&depth), "a lean tree's depth is 1 to {most}, not {depth}");
+        Ok(Self { depth, levels: Levels::lean(hash)? })
+    }
+
+    /// The most levels that the tree can have.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+}
+
+impl<F: Field> Kind for Lean<F> {
+    type Field = F;
+
+    fn node_words(&self) -> usize {
+        self.levels.node_words()
+    }
+}
+
+impl<F: Field> Stored<F> for Lean<F> {
+    fn describe(&self) -> Result<Description, Error> {
+        Description::of("lean", &self.levels.hash, (2, self.depth))
+    }
+
+    fn start(&self, _: &mut Draft<'_, F>) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! The binary tree that is only as deep as its leaves need.
+
+mod gadgets;
+mod kind;
+mod native;
+mod path;
+
+pub use self::kind::Lean;
+pub use self::path::LeanPath;

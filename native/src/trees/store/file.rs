@@ -1,0 +1,222 @@
+//! A store in a redb file.
+
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::fmt;
+use core::panic::AssertUnwindSafe;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use redb::backends::FileBackend;
+use redb::{
+    Builder, Database, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase, ReadableTable,
+    TableDefinition,
+};
+
+use super::interface::{Record, Store};
+use crate::error::StoreError;
+
+type Bytes = &'static [u8];
+
+const TABLE: TableDefinition<'_, Bytes, Bytes> = TableDefinition::new("hashloom-tree");
+const CACHE_BYTES: usize = 256 << 20;
+
+std::thread_local! {
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A [`Store`] in one file, with the `redb` feature.
+///
+/// A commit is on the disk when it returns, and a crash leaves the last one whole. The file is
+/// locked while it is open, for one writer or any number of readers.
+///
+/// ```
+/// use hashloom_native::trees::{FileStore, Lean, Tree};
+/// use hashloom_native::{Bn254, instances::POSEIDON_BN254_T3};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("members.tree");
+/// let kind = Lean::new(&POSEIDON_BN254_T3, 32)?;
+/// let mut tree = Tree::create(&kind, FileStore::create(&path)?)?;
+/// tree.append(&[1u32, 2, 3].map(Bn254::from))?;
+/// tree.commit()?;
+/// drop(tree);
+///
+/// assert_eq!(Tree::load(&kind, FileStore::open_read_only(&path)?)?.size(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Opening fails with [`StoreError::InUse`] if the lock is taken, and with [`StoreError::NotATree`]
+/// on any other program's file. Each record has a checksum, and damage gives
+/// [`StoreError::Damaged`] when it is met. redb may panic on a damaged page. That panic is caught
+/// and reported in the same way, but the program's [panic hook](Self::is_catching_panics) sees it.
+pub struct FileStore {
+    /// The last commit. It is let go while the next one is made, and stays away if that fails.
+    table: Option<ReadOnlyTable<Bytes, Bytes>>,
+    database: Option<Handle>,
+}
+
+enum Handle {
+    Reader(ReadOnlyDatabase),
+    Writer(Database),
+}
+
+impl FileStore {
+    /// An empty store in a new file. It fails if the path exists.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, StoreError> {
+        let file = File::create_new(path).map_err(|error| StoreError::Io(error.to_string()))?;
+        let database = guarded(|| Ok(builder().create_with_backend(FileBackend::new(file))?))?;
+        let mut store = Self { table: None, database: Some(Handle::Writer(database)) };
+        store.commit(&[]).map(|()| store)
+    }
+
+    /// The store in an existing file, for reading and writing.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, StoreError> {
+        // Opening for writing marks the file, so first see that it is ours.
+        drop(Self::open_read_only(&path)?);
+        guarded(|| Self::of(Handle::Writer(builder().open(path)?)))
+    }
+
+    /// The store in an existing file, which other readers can open too. If its last writer was
+    /// killed, this needs leave to write, to discard the unfinished commit.
+    pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, StoreError> {
+        guarded(|| {
+            let mut opened = builder().open_read_only(&path);
+            if matches!(opened, Err(redb::DatabaseError::RepairAborted)) {
+                builder().open(&path)?.close()?;
+                opened = builder().open_read_only(&path);
+            }
+            Self::of(Handle::Reader(opened?))
+        })
+    }
+
+    /// Whether a panic on this thread would now be caught, and reported as damage. A panic hook can
+    /// ask this, and stay silent.
+    pub fn is_catching_panics() -> bool {
+        IS_CATCHING.get()
+    }
+
+    fn of(database: Handle) -> Result<Self, redb::Error> {
+        let transaction = match &database {
+            Handle::Reader(database) => database.begin_read(),
+            Handle::Writer(database) => database.begin_read(),
+        };
+        Ok(Self { table: Some(transaction?.open_table(TABLE)?), database: Some(database) })
+    }
+
+    fn table(&self) -> Result<&ReadOnlyTable<Bytes, Bytes>, StoreError> {
+        self.table.as_ref().ok_or_else(|| StoreError::Io("a commit failed: open it again".into()))
+    }
+}
+
+impl Store for FileStore {
+    fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
+        let table = self.table()?;
+        let value = guarded(|| Ok(table.get(key)?.map(|value| value.value().to_vec())))?;
+        value.map(|value| checked(key, value)).transpose()
+    }
+
+    fn last_before(&self, key: &[u8]) -> Result<Option<Record>, StoreError> {
+        let table = self.table()?;
+        let last = guarded(|| {
+            let last = table.range(..key)?.next_back().transpose()?;
+            Ok(last.map(|(key, value)| (key.value().to_vec(), value.value().to_vec())))
+        })?;
+        last.map(|(key, value)| checked(&key, value).map(|value| (key, value))).transpose()
+    }
+
+    fn commit(&mut self, changes: &[(&[u8], Option<&[u8]>)]) -> Result<(), StoreError> {
+        let Some(Handle::Writer(database)) = &self.database else {
+            return Err(StoreError::ReadOnly);
+        };
+        // While a commit is being read, redb cannot reuse the pages that the next one frees.
+        self.table = None;
+        self.table = Some(guarded(|| {
+            let mut transaction = database.begin_write()?;
+            // Otherwise the first open after a crash would read the whole file.
+            transaction.set_quick_repair(true);
+            let (mut table, mut sealed) = (transaction.open_table(TABLE)?, Vec::new());
+            for &(key, value) in changes {
+                let Some(value) = value else {
+                    table.remove(key)?;
+                    continue;
+                };
+                sealed.clear();
+                sealed.extend_from_slice(value);
+                sealed.extend(checksum(key, value));
+                table.insert(key, &sealed[..])?;
+            }
+            drop(table);
+            transaction.commit()?;
+            Ok(database.begin_read()?.open_table(TABLE)?)
+        })?);
+        Ok(())
+    }
+}
+
+/// Closing writes to the file too, and so can meet damage.
+impl Drop for FileStore {
+    fn drop(&mut self) {
+        let _ = guarded(|| {
+            drop((self.table.take(), self.database.take()));
+            Ok(())
+        });
+    }
+}
+
+impl fmt::Debug for FileStore {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_writable = matches!(self.database, Some(Handle::Writer(_)));
+        out.debug_struct("FileStore").field("is_writable", &is_writable).finish()
+    }
+}
+
+fn builder() -> Builder {
+    let mut builder = Builder::new();
+    builder.set_cache_size(CACHE_BYTES);
+    builder
+}
+
+/// redb checks its own sums only by reading a whole file, which would make every open slow.
+fn checksum(key: &[u8], value: &[u8]) -> [u8; 4] {
+    let mut sum = crc32fast::Hasher::new();
+    [key, value].iter().for_each(|bytes| sum.update(bytes));
+    sum.finalize().to_le_bytes()
+}
+
+fn checked(key: &[u8], mut value: Vec<u8>) -> Result<Vec<u8>, StoreError> {
+    match value.split_last_chunk() {
+        Some((body, &sum)) if checksum(key, body) == sum => value.truncate(body.len()),
+        _ => return Err(StoreError::Damaged("a record fails its checksum".into())),
+    }
+    Ok(value)
+}
+
+/// Runs redb, which trusts its file and panics on some damage.
+fn guarded<T>(work: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, StoreError> {
+    use redb::Error::{
+        Corrupted, DatabaseAlreadyOpen, Io, LockProtocolMismatch, TableDoesNotExist,
+        TableIsMultimap, TableTypeMismatch, UpgradeRequired,
+    };
+
+    let was_catching = IS_CATCHING.replace(true);
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(work));
+    IS_CATCHING.set(was_catching);
+    let outcome = outcome.map_err(|_| StoreError::Damaged("a page cannot be read".into()))?;
+    outcome.map_err(|error| match error {
+        DatabaseAlreadyOpen | LockProtocolMismatch => StoreError::InUse,
+        TableDoesNotExist(_) | TableIsMultimap(_) | TableTypeMismatch(_) | UpgradeRequired(_) => {
+            StoreError::NotATree
+        }
+        Io(error) if error.kind() == ErrorKind::InvalidData => StoreError::NotATree,
+        Io(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            StoreError::Damaged("the file is cut short".into())
+        }
+        Io(error) => StoreError::Io(error.to_string()),
+        Corrupted(cause) => StoreError::Damaged(cause),
+        other => StoreError::Io(other.to_string()),
+    })
+}

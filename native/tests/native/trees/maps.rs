@@ -1,0 +1,207 @@
+//! What the gadgets of sparse and indexed trees mean, on every set of a few keys.
+
+use std::collections::BTreeMap;
+
+use hashloom_native::instances::*;
+use hashloom_native::trees::{
+    Indexed, IndexedInsertion, Sparse, SparseDeletion, SparseOpening, Tree,
+};
+use hashloom_native::{Bn254, Compression, Error, Field, Goldilocks, Instance};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::{accepts, native, words};
+
+type Small = Goldilocks;
+
+const FAST: &Instance<Small> = &MONOLITH_GOLDILOCKS_T8;
+
+/// The tree with each key whose bit is set. A key is its own value.
+fn sparse_tree(kind: &Sparse<Small>, set: u32) -> Tree<Sparse<Small>> {
+    let mut tree = Tree::new(kind).unwrap();
+    let keys = (0..8).filter(|key| set >> key & 1 == 1);
+    tree.insert_all(&words(keys.flat_map(|key| [key, key]))).unwrap();
+    tree
+}
+
+/// The tree's true openings, and each of them with the other kind of end.
+fn openings(tree: &Tree<Sparse<Small>>) -> Vec<SparseOpening<Small>> {
+    let mut all = Vec::new();
+    for key in 0..8 {
+        let opening = tree.open(&words([key])).unwrap();
+        let other_end = opening.leaf.is_none().then(|| (words([key]), words([key])));
+        for opening in [SparseOpening { leaf: other_end, ..opening.clone() }, opening] {
+            if !all.contains(&opening) {
+                all.push(opening);
+            }
+        }
+    }
+    all
+}
+
+#[test]
+fn whatever_its_witness_a_sparse_gadget_accepts_only_what_is_true_of_the_map() {
+    let kind = Sparse::new(FAST, FAST, 3).unwrap();
+    let trees: Vec<_> = (0..256).map(|set| sparse_tree(&kind, set)).collect();
+    let all_openings: Vec<_> = trees.iter().map(openings).collect();
+    for (set, key) in (0..256).flat_map(|set| (0..8).map(move |key| (set, key))) {
+        let (tree, other, b) = (&trees[set], &trees[set ^ 1 << key], &mut native());
+        let (root, is_present, word) = (tree.root(), set >> key & 1 == 1, words([key as u32]));
+        let honest = tree.open(&word).unwrap();
+        for opening in &all_openings[set] {
+            let is_absent = accepts(kind.assert_absent(b, root, &word, Some(opening)));
+            assert_eq!(is_absent, !is_present && *opening == honest);
+            let is_member = accepts(kind.assert_member(b, root, &word, &word, Some(opening)));
+            assert_eq!(is_member, is_present && opening.siblings == honest.siblings);
+            let inserted = kind.insert(b, root, &word, &word, Some(opening)).ok();
+            assert_eq!(inserted.as_deref(), is_absent.then_some(other.root()));
+        }
+
+        let deletion = tree.clone().delete(&word).ok();
+        let children = deletion.as_ref().and_then(|deletion| deletion.children.clone());
+        for opening in all_openings[set].iter().chain(&all_openings[set ^ 1 << key]) {
+            let tried = SparseDeletion { opening: opening.clone(), children: children.clone() };
+            let deleted = kind.delete(b, root, &word, &word, Some(&tried)).ok();
+            assert!(deleted.is_some() || Some(&tried) != deletion.as_ref());
+            assert!(deleted.is_none_or(|root| is_present && root == other.root()));
+        }
+    }
+}
+
+#[test]
+fn a_sparse_root_depends_only_on_the_map() {
+    let kind = Sparse::with_words(FAST, &POSEIDON2_GOLDILOCKS_T12, 130, [3, 2]).unwrap();
+    let (rng, mut map) = (&mut StdRng::seed_from_u64(3), BTreeMap::<Vec<Small>, Vec<Small>>::new());
+    let mut tree = Tree::new(&kind).unwrap();
+    for step in 0..120 {
+        let (key, value) = (words((0..3).map(|_| rng.random_range(0..3))), words([step, 0]));
+        let (root, b) = (tree.root().to_vec(), &mut native());
+        let after = match map.insert(key.clone(), value.clone()) {
+            None => kind.insert(b, &root, &key, &value, Some(&tree.insert(&key, &value).unwrap())),
+            Some(old) if rng.random() => {
+                let opening = tree.update(&key, &value).unwrap();
+                kind.update(b, &root, &key, [&old, &value], Some(&opening))
+            }
+            Some(old) => {
+                map.remove(&key);
+                kind.delete(b, &root, &key, &old, Some(&tree.delete(&key).unwrap()))
+            }
+        };
+        assert_eq!(after.unwrap(), tree.root());
+        assert_eq!(
+            (tree.get(&key).unwrap().as_ref(), tree.size()),
+            (map.get(&key), map.len() as u64)
+        );
+    }
+
+    let (mut at_once, keys) = (Tree::new(&kind).unwrap(), map.keys().flatten().copied());
+    let entries = |shift: u32| {
+        let entry = |(key, value): (&Vec<_>, &Vec<Small>)| {
+            [&key[..], &[value[0] + Small::from(shift), value[1]]].concat()
+        };
+        Vec::from_iter(map.iter().flat_map(entry))
+    };
+    at_once.insert_all(&entries(1)).unwrap();
+    at_once.update_all(&entries(0)).unwrap();
+    assert_eq!(at_once.root(), tree.root());
+    tree.delete_all(&Vec::from_iter(keys)).unwrap();
+    assert_eq!(tree.head(), Tree::new(&kind).unwrap().head());
+}
+
+#[test]
+fn a_leaf_rises_through_every_empty_level() {
+    let kind = Sparse::new(FAST, FAST, 3).unwrap();
+    let mut tree = sparse_tree(&kind, 1 << 1 | 1 << 5);
+    assert_eq!(tree.open(&words([1])).unwrap().siblings.len(), 3 * 4);
+    tree.delete(&words([5])).unwrap();
+    assert!(tree.open(&words([1])).unwrap().siblings.is_empty());
+}
+
+#[test]
+fn a_sparse_tree_refuses_what_it_cannot_do_and_stays_as_it_was() {
+    let mut tree = sparse_tree(&Sparse::new(FAST, FAST, 3).unwrap(), 1 << 1 | 1 << 2);
+    let head = tree.head();
+    assert!(matches!(tree.insert_all(&words([3, 0, 1, 0])), Err(Error::KeyPresent(_))));
+    assert!(matches!(
+        tree.insert_all(&words([3, 0, 9, 0])),
+        Err(Error::KeysTooClose { depth: 3, .. })
+    ));
+    assert!(matches!(tree.update_all(&words([1, 0, 9, 0])), Err(Error::KeyAbsent(_))));
+    assert!(matches!(tree.delete_all(&words([1, 4])), Err(Error::KeyAbsent(_))));
+    assert!(
+        tree.insert_all(&words([3, 0, 3, 1])).is_err() && tree.insert_all(&words([3])).is_err()
+    );
+    assert_eq!((tree.head(), tree.get(&words([3])).unwrap()), (head, None));
+
+    let tagged = POSEIDON2_BN254_T4.with_compression(Compression::tagged_hash(1, 5)).unwrap();
+    assert!(Sparse::new(&tagged, &POSEIDON2_BN254_T4, 8).is_err());
+    assert!(Sparse::new(&POSEIDON_BN254_T3, &POSEIDON_BN254_T5, 8).is_err());
+    assert!(Sparse::new(FAST, FAST, 65).is_err());
+}
+
+/// Plonky2's hash of (key, value, 1) is also that of the nodes (key, value, 1, 0) and zero.
+#[test]
+fn a_sparse_leaf_is_not_the_parent_of_its_own_words() {
+    let hash = &POSEIDON_GOLDILOCKS_T12;
+    let kind = Sparse::new(hash, hash, 8).unwrap();
+    let (mut tree, key) = (Tree::new(&kind).unwrap(), words([1]));
+    tree.insert(&key, &words([9])).unwrap();
+    assert_eq!(hash.hash(&words([1, 9, 1])), hash.compress(&words([1, 9, 1, 0, 0, 0, 0, 0])));
+    let forged = SparseOpening { siblings: words([1, 9, 1, 0]), leaf: None };
+    assert!(!accepts(kind.assert_absent(&mut native(), tree.root(), &key, Some(&forged))));
+}
+
+/// For each subset of the keys but zero, each key against the opening of every entry.
+fn check_indexed<F: Field>(kind: &Indexed<F>, keys: &[Vec<F>]) {
+    for set in (1..1 << keys.len()).step_by(2) {
+        let has = |index: usize| set >> index & 1 == 1;
+        let mut tree = Tree::new(kind).unwrap();
+        // Any order gives a sorted list.
+        let order = (1..keys.len()).map(|index| index * 5 % keys.len());
+        order.filter(|&it| has(it)).for_each(|it| drop(tree.insert(&keys[it]).unwrap()));
+        for (index, key) in keys.iter().enumerate() {
+            let (mut grown, b) = (tree.clone(), &mut native());
+            let honest = grown.insert(key).ok();
+            assert_eq!([tree.contains(key).unwrap(), honest.is_none()], [has(index); 2]);
+            let padding = tree.clone().insert_batch(&keys[0]).unwrap().remove(0);
+            for entry in (0..keys.len()).filter(|&it| has(it)) {
+                let low = tree.open(&keys[entry]).unwrap();
+                let is_low = entry < index && !(entry + 1..=index).any(has);
+                assert_eq!(accepts(kind.assert_absent(b, tree.root(), key, Some(&low))), is_low);
+                assert_eq!(
+                    accepts(kind.assert_member(b, tree.root(), key, Some(&low))),
+                    entry == index
+                );
+                let tried = IndexedInsertion { low, ..honest.clone().unwrap_or(padding.clone()) };
+                let after = kind.insert(b, &tree.head(), key, Some(&tried));
+                assert_eq!(after.ok(), is_low.then(|| grown.head()));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_indexed_gadget_accepts_only_what_is_true_of_the_set() {
+    let (two, hash) = (Bn254::from(2u32), &SKYSCRAPER2_BN254_T2);
+    let power = |bits| hashloom_native::Word::pow(two, bits);
+    // The extremes, and keys that differ only in a high limb or past 252 bits.
+    let keys = [Bn254::ZERO, two, power(192) + two, power(253), power(253) + two, -Bn254::ONE];
+    check_indexed(&Indexed::new(hash, hash, 3, 1).unwrap(), &keys.map(|key| vec![key]));
+
+    let (zero, one) = (Small::ZERO, Small::ONE);
+    let keys = [[zero, zero], [-one, zero], [zero, one], [one, one], [zero, -one], [-one, -one]];
+    check_indexed(&Indexed::with_words(FAST, FAST, 3, 1, 2).unwrap(), &keys.map(Vec::from));
+}
+
+#[test]
+fn an_indexed_batch_is_refused_whole() {
+    let mut tree = Tree::new(&Indexed::new(FAST, FAST, 3, 2).unwrap()).unwrap();
+    let head = tree.head();
+    for keys in [&[5, 6, 5][..], &[5, 1], &[2, 3, 4, 5, 6, 7, 8]] {
+        let keys = words(keys.iter().copied());
+        assert!(tree.insert_all(&keys).is_err() && tree.insert_batch(&keys).is_err());
+    }
+    assert!(matches!(tree.insert(&words([0])), Err(Error::KeyPresent(_))));
+    assert_eq!((tree.head(), tree.contains(&words([5]))), (head, Ok(false)));
+    assert!(Indexed::new(FAST, FAST, 3, 0).is_err() && Indexed::new(FAST, FAST, 3, 9).is_err());
+}
