@@ -50,6 +50,9 @@ mod manual {
     #[doc = include_str!("../../docs/proving.md")]
     mod proving {}
 
+    #[doc = include_str!("../../docs/trees.md")]
+    mod trees {}
+
     #[doc = include_str!("../../docs/tutorial.md")]
     mod tutorial {}
 }
