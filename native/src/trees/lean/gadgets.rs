@@ -49,7 +49,7 @@ impl<F: Field> Lean<F> {
         let length = b.private(path.map(|path| self.length(path)).transpose()?)?;
         let turns = b.private(path.map(|path| element(path.turns)).transpose()?)?;
         let siblings = private_padded(b, depth * words, path.map(|path| &path.siblings[..]))?;
-        let Length { is, at_least } = Length::new(b, &length, depth as u32)?;
+        let Length { is, at_least } = Length::new(b, &length, depth)?;
         let too_many = "the path has more turns than siblings";
         let turns = low_bits(b, &turns, depth, too_many)?;
 
