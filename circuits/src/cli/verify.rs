@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use hashloom_native::{Instance, with_instance};
 
-use super::{elements, groestl, output};
+use super::{elements, groestl, output, tree};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
-use crate::harness::trees::AnyKind;
 use crate::io::proof_file::ProofFile;
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::{catalogue, trees};
@@ -24,6 +23,9 @@ pub(super) struct Verify {
     /// Fields that the proof file must have, such as instance=NAME,kind=membership,depth=32
     #[arg(long, value_name = "FIELD=VALUE,...", value_delimiter = ',')]
     expect: Vec<String>,
+    /// A stored tree that the proof must be about, with the root and the size that it has now
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
     /// The ceremony's reference string, for a halo2-kzg proof
     #[arg(long, value_name = "PATH")]
     srs: Option<PathBuf>,
@@ -33,6 +35,9 @@ impl Verify {
     pub(super) fn run(self) -> Result<(), Error> {
         let file = ProofFile::read(&self.proof)?;
         self.expect.iter().try_for_each(|field| file.check_field(field))?;
+        if self.tree.is_some() && file.tree.is_none() {
+            return Err(Error::Failed("the proof is not about a stored tree".into()));
+        }
         let entry = catalogue::find(&file.instance)?;
         output::warn_if_weak(entry);
         if let catalogue::Kind::Groestl(size) = entry.kind {
@@ -80,23 +85,13 @@ impl Verify {
         })?;
         if !self.public.is_empty() {
             let expected: Vec<F> = elements::read(&self.public)?;
-            // The values after a tree's roots are printed, for the verifier to check in its own way.
-            let stops_early = |kind: &AnyKind<F>| {
-                expected.len() < count
-                    && [1, 2].map(|it| it * kind.node_words()).contains(&expected.len())
-            };
-            if kind.as_ref().is_some_and(stops_early) {
-                output::warn(format_args!(
-                    "--public gives only the first {} of the {count} public values",
-                    expected.len()
-                ));
-            } else if expected.len() != count {
+            if expected.len() != count {
                 return Err(Error::BadInput(format!(
                     "the statement has {count} public values, and --public gives {}",
                     expected.len()
                 )));
             }
-            if let Some(i) = (0..expected.len()).find(|&i| public[i] != expected[i]) {
+            if let Some(i) = (0..count).find(|&i| public[i] != expected[i]) {
                 return Err(Error::Failed(format!(
                     "the proof is about other values: number {} is {}, not {}",
                     i + 1,
@@ -104,6 +99,11 @@ impl Verify {
                     expected[i]
                 )));
             }
+        }
+
+        match &self.tree {
+            Some(path) => tree::check_proof(path, file, instance, &public)?,
+            None => tree::check_options(file, instance, &self.expect)?,
         }
 
         file.statement.verify(&*prover, hash, &public, &proof)?;

@@ -188,8 +188,7 @@ impl ProofFile {
                 || words.eq_ignore_ascii_case(value)
                 || text.split(',').all(is_same)
         };
-        let found =
-            if found.is_null() && name == "node_tag" { "none".into() } else { found.to_string() };
+        let found = found.to_string();
         if is_meant(found.trim_matches('"')) && found != "null" {
             return Ok(());
         }

@@ -59,6 +59,11 @@ pub(in crate::cli) enum Tree {
         /// The tree's file
         file: PathBuf,
     },
+    /// Print the number of places in use, or of keys in a sparse tree
+    Size {
+        /// The tree's file
+        file: PathBuf,
+    },
     /// Print the path of a leaf, or of a key that is present or absent, as its clients' JSON
     Open {
         /// The tree's file
@@ -92,7 +97,10 @@ impl Tree {
                 output::warn_if_weak(entry);
                 return with_instance!(entry.instance()?, hash => init(file, hash, options.clone()));
             }
-            Self::Root { file } | Self::Open { file, .. } | Self::History { file } => (file, false),
+            Self::Root { file }
+            | Self::Size { file }
+            | Self::Open { file, .. }
+            | Self::History { file } => (file, false),
             Self::Insert { file, .. }
             | Self::Update { file, .. }
             | Self::Delete { file, .. }
@@ -125,6 +133,9 @@ impl Tree {
                 );
                 return output::print(format_args!("{:#}\n", proof?));
             }
+            Self::Size { .. } => {
+                return output::print_lines(&[on_any!(AnyTree, tree, tree => tree.size())]);
+            }
             Self::History { .. } => {
                 let commits: Vec<_> = on_any!(AnyTree, &*tree, tree => tree.recent().collect());
                 let line = |(commit, root): (Checkpoint, _)| format!("{} {}", commit.0, list(root));
@@ -132,7 +143,14 @@ impl Tree {
             }
         }
         on_any!(AnyTree, tree, tree => tree.commit())?;
-        print_root(tree)
+        // Exit code 2 says that nothing has changed, and a script might then try again.
+        print_root(tree).or_else(|error| match self {
+            Self::Root { .. } => Err(error),
+            _ => {
+                output::warn(format_args!("the tree has changed, but {error}"));
+                Ok(())
+            }
+        })
     }
 }
 

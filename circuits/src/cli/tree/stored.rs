@@ -16,6 +16,7 @@ use crate::registry::{catalogue, trees};
 pub(super) struct Stored<'a> {
     path: &'a Path,
     store: FileStore,
+    pub(super) name: &'static str,
     pub(super) instance: AnyInstance,
     pub(super) options: TreeOptions,
 }
@@ -29,7 +30,13 @@ impl<'a> Stored<'a> {
         let entry = catalogue::find(description.get("instance").unwrap_or_default());
         let entry = entry.map_err(unreadable)?;
         output::warn_if_weak(entry);
-        Ok(Self { path, store, instance: entry.instance().map_err(unreadable)?, options })
+        Ok(Self {
+            path,
+            store,
+            name: entry.name,
+            instance: entry.instance().map_err(unreadable)?,
+            options,
+        })
     }
 
     pub(super) fn load<F: Field>(

@@ -1,6 +1,6 @@
 //! A tree whose kind is chosen at run time.
 
-use hashloom_native::trees::{Incremental, Indexed, Kind, Lean, Sparse, Store, Tree};
+use hashloom_native::trees::{Description, Incremental, Indexed, Kind, Lean, Sparse, Store, Tree};
 use hashloom_native::{Error, Field};
 
 /// Any kind of tree.
@@ -68,6 +68,11 @@ impl<F: Field> AnyKind<F> {
     /// See [`Tree::load`].
     pub fn load<'a>(&self, store: Box<dyn Store + 'a>) -> Result<AnyTree<'a, F>, Error> {
         tree_of!(self, kind => Tree::load(kind, store))
+    }
+
+    /// See [`Kind::describe`].
+    pub fn description(&self) -> Result<Description, Error> {
+        on_any!(Self, self, kind => kind.describe())
     }
 
     /// See [`Kind::node_words`].

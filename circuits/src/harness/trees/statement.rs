@@ -48,7 +48,7 @@ impl<T, F: Field> Given<'_, T, F> {
 
 /// The body of a statement about a list of leaves. The two kinds share their methods' names.
 macro_rules! list {
-    ($b:expr, $kind:expr, $step:expr, $count:expr, $hides_size:expr, $given:expr) => {{
+    ($b:expr, $kind:expr, $step:expr, $count:expr, $hides_size:expr, $refuses_zero:expr, $given:expr) => {{
         let (b, kind, mut given) = ($b, $kind, Given($given));
         let words = kind.node_words();
         let head = Head::private(b, kind, given.ask(|tree, _| Ok(tree.head()))?.as_ref())?;
@@ -64,6 +64,9 @@ macro_rules! list {
         let leaf = b.private_words(words, given.ask(|tree, it| tree.leaf(it.index))?.as_deref())?;
         if $step == Step::Membership {
             kind.assert_leaf(b, &head, &index, &leaf, opening.as_ref())?;
+            if $refuses_zero {
+                assert_not_removed(b, &leaf)?;
+            }
             return if $hides_size { b.expose(&head.root) } else { head.expose(b) };
         }
         let new = given.words(b, words)?;
@@ -106,12 +109,24 @@ impl<F: Field> AnyKind<F> {
         self.check(step, count)?;
         Netlist::record(|b| match self {
             Self::Incremental(kind) => {
-                list!(b, kind, step, count, !kind.shape().is_plain(), given!(Incremental))
+                list!(b, kind, step, count, !kind.shape().is_plain(), false, given!(Incremental))
             }
-            Self::Lean(kind) => list!(b, kind, step, count, false, given!(Lean)),
+            Self::Lean(kind) => list!(b, kind, step, count, false, true, given!(Lean)),
             Self::Sparse(kind) => sparse(b, kind, (step, count), Given(given!(Sparse))),
             Self::Indexed(kind) => indexed(b, kind, (step, count), Given(given!(Indexed))),
         })
+    }
+
+    /// Where the old size is among the step's public values, if it is one of them.
+    pub(crate) fn place_of_size(&self, step: Step) -> Option<usize> {
+        let roots = match (self, step) {
+            (Self::Sparse(_), _) => return None,
+            (_, Step::Insert | Step::Update) => 2,
+            (Self::Incremental(kind), _) if kind.shape().is_plain() => 1,
+            (Self::Lean(_), _) => 1,
+            _ => return None,
+        };
+        Some(roots * self.node_words())
     }
 
     /// Fails unless this kind of tree has the step, with so many items.
@@ -136,6 +151,13 @@ impl<F: Field> AnyKind<F> {
         };
         Err(Error::Unsupported { instance: "this tree".into(), reason })
     }
+}
+
+fn assert_not_removed<F: Field>(b: &mut Recorder<F>, leaf: &[Wire]) -> Result<(), Error> {
+    let first = b.is_zero(&leaf[0])?;
+    let is_zero = leaf[1..].iter().try_fold(first, |all, word| b.is_zero(word)?.and(b, &all))?;
+    let is_member = is_zero.not(b)?;
+    b.assert(&is_member, "a leaf of zero marks a member who was removed")
 }
 
 fn sparse<F: Field>(

@@ -148,12 +148,17 @@ fn a_proof_of_a_change_starts_with_both_roots_and_leaves_the_tree_alone() {
     assert!(public.starts_with(&roots) && public.lines().count() == 5);
 
     let all = public.trim().replace('\n', ",");
-    let expected =
-        "--expect step=insert,count=2,tree=incremental,depth=3,empty_leaf=9,node_tag=none";
+    let expected = "--expect step=insert,count=2,tree=incremental,depth=3,empty_leaf=9";
     assert_eq!(run(&format!("verify proof --public {all} {expected}")).stdout, public);
-    let partly = run(&format!("verify proof --public {}", roots.trim().replace('\n', ",")));
-    assert!(partly.stdout == public && partly.stderr.contains("only the first 2 of the 5"));
-    run("verify proof --public 1").assert_fails(1, "other values");
+    assert!(run("verify proof").stderr.contains("the prover chose"));
+    run("verify proof --expect tree=incremental,depth=3").assert_fails(1, "not the default");
+    run("verify proof --tree list").assert_fails(1, "another root");
+    run("tree rollback list 1").lines();
+    assert_eq!(run("verify proof --tree list").stdout, public);
+    // An empty leaf leaves the root as it is.
+    assert!(roots.starts_with(&run("tree insert list 9").stdout));
+    assert_eq!(run("tree size list").lines(), ["4"]);
+    run("verify proof --tree list").assert_fails(1, "another size");
     run("verify proof --expect empty_leaf=0").assert_fails(1, "another statement");
 
     let path = folder.path().join("proof");
@@ -166,7 +171,13 @@ fn a_proof_of_a_change_starts_with_both_roots_and_leaves_the_tree_alone() {
     let root = run("tree init set poseidon2-pallas-t3 --kind indexed --depth 2").stdout;
     let public = run("prove non-membership --tree set 5 --layout narrow --out proof").stdout;
     assert_eq!(public, format!("{root}{}\n", Bn254::from(5u32)));
-    assert_eq!(run("verify proof").stdout, public);
+    assert_eq!(run("verify proof --tree set").stdout, public);
+    run("verify proof --tree list").assert_fails(1, "other options");
+
+    ["init group poseidon2-pallas-t3 --kind lean", "insert group 1 0"]
+        .iter()
+        .for_each(|it| drop(run(&format!("tree {it}"))));
+    run("prove membership --tree group 1 --out proof").assert_fails(2, "a member who was removed");
 }
 
 /// The files were written by the first release that had trees, and must never be made again.

@@ -87,16 +87,16 @@ impl<F: Field> Kind for Incremental<F> {
     fn node_words(&self) -> usize {
         self.levels.node_words()
     }
-}
 
-impl<F: Field> Stored<F> for Incremental<F> {
     fn describe(&self) -> Result<Description, Error> {
         let kind = if self.shape.is_plain() { "incremental" } else { "sealed" };
         let shape = (self.shape.arity(), self.shape.depth());
         let description = Description::of(kind, &self.levels.hash, shape)?;
         Ok(description.with_words("empty-leaf", self.empty_leaf()))
     }
+}
 
+impl<F: Field> Stored<F> for Incremental<F> {
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
         self.set_top(draft, &self.levels.empty[self.shape.depth()])
     }

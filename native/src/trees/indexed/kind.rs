@@ -118,16 +118,16 @@ impl<F: Field> Kind for Indexed<F> {
     fn node_words(&self) -> usize {
         self.leaves.node_words()
     }
-}
 
-impl<F: Field> Stored<F> for Indexed<F> {
     fn describe(&self) -> Result<Description, Error> {
         let shape = (2, self.leaves.shape().depth());
         let description = Description::of("indexed", &self.leaves.levels.hash, shape)?;
         self.leaf_hash
             .describe(description.with("key-words", self.key_words).with("prefill", self.prefill))
     }
+}
 
+impl<F: Field> Stored<F> for Indexed<F> {
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
         let key = |value: u32| [vec![value.into()], vec![F::ZERO; self.key_words - 1]].concat();
         let mut entries = Entries::new();

@@ -33,7 +33,11 @@ impl<F: Field> Lean<F> {
     ///
     /// **Every inner node passes too, and so does the root.** So compute the leaf in the circuit from
     /// the member's secret, with [`sponge_hash`](crate::builder::Gadget::sponge_hash), whose digest no
-    /// pair of nodes can imitate. If the size is public, use [`assert_leaf`](Self::assert_leaf).
+    /// pair of nodes can imitate.
+    ///
+    /// **So do the children of a leaf.** Someone who may register any leaf can register the parent of
+    /// several, and count as that many members. Where the size is public, or members bring their own
+    /// leaves, use [`assert_leaf`](Self::assert_leaf).
     pub fn assert_member<B: Builder<Field = F>>(
         &self,
         b: &mut B,

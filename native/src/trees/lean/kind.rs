@@ -57,13 +57,13 @@ impl<F: Field> Kind for Lean<F> {
     fn node_words(&self) -> usize {
         self.levels.node_words()
     }
-}
 
-impl<F: Field> Stored<F> for Lean<F> {
     fn describe(&self) -> Result<Description, Error> {
         Description::of("lean", &self.levels.hash, (2, self.depth))
     }
+}
 
+impl<F: Field> Stored<F> for Lean<F> {
     fn start(&self, _: &mut Draft<'_, F>) -> Result<(), Error> {
         Ok(())
     }

@@ -79,8 +79,8 @@ impl<F: Field> Sparse<F> {
             compression.tag().is_none(),
             "with a tag, a sparse tree's leaf could pass for a node"
         );
-        // If both hashes are one, then only the length of its message tells a leaf from a node.
-        let is_apart = !leaf_hash.shares_permutation(hash)
+        // If both hashes may be one, then only the length of its message tells a leaf from a node.
+        let is_apart = leaf_hash.width() != hash.width()
             || compression == Compression::hash(1) && hash.convention() == leaf_hash.convention();
         let node_words = compression.node_words();
         let leaf_hash =
@@ -110,15 +110,15 @@ impl<F: Field> Kind for Sparse<F> {
     fn node_words(&self) -> usize {
         self.node_words
     }
-}
 
-impl<F: Field> Stored<F> for Sparse<F> {
     fn describe(&self) -> Result<Description, Error> {
         let description = Description::of("sparse", &self.hash, (2, self.depth))?;
         let description = description.with("key-words", self.key_words);
         self.leaf_hash.describe(description.with("value-words", self.value_words))
     }
+}
 
+impl<F: Field> Stored<F> for Sparse<F> {
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
         draft.set([keys::NODE].into(), Some(vec![0]));
         Ok(())

@@ -67,7 +67,13 @@ enum Handle {
 impl FileStore {
     /// An empty store in a new file. It fails if the path exists.
     pub fn create(path: impl AsRef<Path>) -> Result<Self, StoreError> {
-        let file = File::create_new(path).map_err(|error| StoreError::Io(error.to_string()))?;
+        let failed = |error: std::io::Error| StoreError::Io(error.to_string());
+        let file = File::create_new(&path).map_err(failed)?;
+        // Otherwise a power cut could take the file's name, and all its commits with it.
+        #[cfg(unix)]
+        if let Some(folder) = path.as_ref().canonicalize().map_err(failed)?.parent() {
+            File::open(folder).and_then(|folder| folder.sync_all()).map_err(failed)?;
+        }
         let database = guarded(|| Ok(builder().create_with_backend(FileBackend::new(file))?))?;
         let mut store = Self { table: None, database: Some(Handle::Writer(database)) };
         store.commit(&[]).map(|()| store)
@@ -81,7 +87,7 @@ impl FileStore {
     }
 
     /// The store in an existing file, which other readers can open too. If its last writer was
-    /// killed, this needs leave to write, to discard the unfinished commit.
+    /// killed, this writes to it to discard the unfinished commit, as it would to any redb file.
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, StoreError> {
         guarded(|| {
             let mut opened = builder().open_read_only(&path);
