@@ -67,6 +67,7 @@ pub use field::{
     Bar, Bls12_381, Bn254, Field, Goldilocks, MAX_WIDTH, P127, Pallas, Root, Vesta, Word,
 };
 pub use instance::{Compression, Convention, Digest, Elc, Instance, Permutation};
+pub use kernels::Kernel;
 pub use modes::merkle::{FullOpening, MerkleTree, MixedTree, Opening, TreeShape};
 pub use modes::safe::{Pattern, Safe};
 pub use modes::sponge::{ByteSponge, Sponge};

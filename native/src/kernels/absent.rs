@@ -13,6 +13,10 @@ impl Adx {
     pub(super) fn get() -> Option<Portable> {
         None
     }
+
+    pub(super) fn present() -> Option<Portable> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -20,6 +24,10 @@ pub(crate) enum Avx2 {}
 
 impl Avx2 {
     pub(crate) fn get() -> Option<Self> {
+        None
+    }
+
+    pub(super) fn present() -> Option<Self> {
         None
     }
 
@@ -45,14 +53,34 @@ impl Avx2 {
     pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Avx512 {}
+
+pub(super) type Ifma = Avx512;
 
 impl Avx512 {
     pub(super) fn get() -> Option<Self> {
         None
     }
 
+    pub(super) fn present() -> Option<Self> {
+        None
+    }
+
     pub(super) fn poseidon2<'a>(self, _: &Poseidon2, _: &'a mut [G]) -> &'a mut [G] {
+        match self {}
+    }
+
+    pub(super) fn hades<'a>(self, _: &Hades<G>, _: &SmallMatrix, _: &'a mut [G]) -> &'a mut [G] {
+        match self {}
+    }
+
+    pub(super) fn in_groups<'a, F: Field>(self, _: &impl Rounds<F>, _: usize, _: &'a mut [F]) -> &'a mut [F] {
+        match self {}
+    }
+
+    #[allow(clippy::extra_unused_type_parameters)]
+    pub(super) fn skyscraper<'a, F>(self, _: &[Round], _: &'a mut [[Limbs; 2]]) -> &'a mut [[Limbs; 2]] {
         match self {}
     }
 }

@@ -15,7 +15,12 @@ pub(super) struct Adx(());
 impl Adx {
     #[inline(always)]
     pub(super) fn get() -> Option<Self> {
-        (super::allowed::ADX.get() && processor::get()).then_some(Self(()))
+        Self::present().filter(|_| super::allowed::ADX.get())
+    }
+
+    #[inline(always)]
+    pub(super) fn present() -> Option<Self> {
+        processor::get().then_some(Self(()))
     }
 }
 

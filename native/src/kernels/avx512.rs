@@ -1,15 +1,16 @@
-//! The kernel for AVX-512: Poseidon2 on eight states of Goldilocks at a time.
+//! The kernels for AVX-512F: Poseidon and Poseidon2 on eight states of Goldilocks at a time.
 //!
-//! The only way into this module is a method of [`Avx512`], so all its code may assume those
-//! instructions.
+//! The only way into this module is a method of [`Avx512`] or of `Ifma`, so all its code may
+//! assume those instructions.
 
 use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use super::choice::{Kernel, note};
 use super::goldilocks::EPSILON;
 use super::simd::{self, Simd, operators};
-use super::{Poseidon2, allowed};
+use super::{Hades, Poseidon2, SmallMatrix, allowed};
 use crate::Goldilocks;
 
 cpufeatures::new!(processor, "avx512f");
@@ -21,7 +22,12 @@ pub(super) struct Avx512(());
 impl Avx512 {
     #[inline(always)]
     pub(super) fn get() -> Option<Self> {
-        (allowed::AVX512.get() && processor::get()).then_some(Self(()))
+        Self::present().filter(|_| allowed::AVX512.get())
+    }
+
+    #[inline(always)]
+    pub(super) fn present() -> Option<Self> {
+        processor::get().then_some(Self(()))
     }
 
     /// Permutes eight states at a time, and returns those left over.
@@ -30,13 +36,31 @@ impl Avx512 {
         kernel: &Poseidon2,
         states: &'a mut [Goldilocks],
     ) -> &'a mut [Goldilocks] {
-        // Some processors slow down for a while after any wide instruction.
-        if states.len() < Vector::LANES * kernel.diagonal.len() {
-            return states;
-        }
+        note(Kernel::Avx512);
         // SAFETY: `self` proves that the processor has AVX-512F.
         unsafe { poseidon2(kernel, states) }
     }
+
+    /// Permutes eight states at a time, and returns those left over.
+    pub(super) fn hades<'a>(
+        self,
+        kernel: &Hades<Goldilocks>,
+        mds: &SmallMatrix,
+        states: &'a mut [Goldilocks],
+    ) -> &'a mut [Goldilocks] {
+        note(Kernel::Avx512);
+        // SAFETY: `self` proves that the processor has AVX-512F.
+        unsafe { hades(kernel, mds, states) }
+    }
+}
+
+#[target_feature(enable = "avx512f")]
+fn hades<'a>(
+    kernel: &Hades<Goldilocks>,
+    mds: &SmallMatrix,
+    states: &'a mut [Goldilocks],
+) -> &'a mut [Goldilocks] {
+    simd::hades::in_lanes::<Vector>(kernel, mds, states)
 }
 
 #[target_feature(enable = "avx512f")]
@@ -54,7 +78,7 @@ macro_rules! avx512 {
 }
 
 #[derive(Clone, Copy)]
-struct Vector(__m512i);
+pub(super) struct Vector(pub(super) __m512i);
 
 impl Default for Vector {
     #[inline(always)]

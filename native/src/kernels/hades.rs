@@ -13,6 +13,8 @@ pub(crate) struct Hades<F> {
     pub(super) first: Vec<F>,
     /// What follows each of the full rounds before the partial ones, and after them.
     pub(super) halves: [Vec<F>; 2],
+    /// What follows each of the partial rounds.
+    pub(super) middle: Vec<F>,
     pub(super) partial: PartialRounds<F>,
     matrix: Matrix<F>,
     pub(super) small_matrix: Option<SmallMatrix>,
@@ -29,6 +31,7 @@ impl<F: Field> Hades<F> {
         Some(Self {
             first: first.to_vec(),
             halves: [rest[..half].to_vec(), after.to_vec()],
+            middle: partial.to_vec(),
             partial: PartialRounds::new(matrix, partial)?,
             matrix: matrix.clone(),
             small_matrix: downcast(matrix).and_then(SmallMatrix::new),

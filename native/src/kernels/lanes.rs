@@ -30,23 +30,26 @@ pub(super) trait Group<F: Field, const N: usize>: Word<F> {
     }
 }
 
-/// Runs `rounds` on `N` states at a time, and returns those that are left over.
+/// Runs `rounds` on `N` states at a time while there are at least `least`, and returns the rest.
 #[inline(never)]
 pub(super) fn in_groups<'a, F: Field, G: Group<F, N>, const N: usize>(
     rounds: &impl Rounds<F>,
     width: usize,
-    states: &'a mut [F],
+    mut states: &'a mut [F],
+    least: usize,
 ) -> &'a mut [F] {
-    let mut groups = states.chunks_exact_mut(N * width);
-    for group in &mut groups {
+    while states.len() >= least * width {
+        let group;
+        (group, states) = states.split_at_mut(states.len().min(N * width));
+        let element = |index| group.get(index).copied().unwrap_or_default();
         let mut words = State::new();
-        words.extend((0..width).map(|i| G::gather(core::array::from_fn(|n| group[n * width + i]))));
+        words.extend((0..width).map(|i| G::gather(core::array::from_fn(|n| element(n * width + i)))));
         rounds.run(&mut words);
         for (i, word) in words.iter().enumerate() {
-            word.scatter().iter().enumerate().for_each(|(n, &value)| group[n * width + i] = value);
+            group.chunks_exact_mut(width).zip(word.scatter()).for_each(|(state, value)| state[i] = value);
         }
     }
-    groups.into_remainder()
+    states
 }
 
 const LANES: usize = 8;

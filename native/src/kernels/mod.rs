@@ -11,14 +11,19 @@ cfg_select! {
         mod adx;
         mod avx2;
         mod avx512;
+        mod ifma;
+        #[cfg(test)]
+        mod model;
+        mod radix52;
         mod simd;
         use self::adx::Adx;
         pub(crate) use self::avx2::Avx2;
         use self::avx512::Avx512;
+        use self::ifma::Ifma;
     }
     _ => {
         mod absent;
-        use self::absent::{Adx, Avx512};
+        use self::absent::{Adx, Avx512, Ifma};
         pub(crate) use self::absent::Avx2;
     }
 }
@@ -26,6 +31,7 @@ cfg_select! {
 mod allowed;
 pub(crate) mod bars;
 mod casts;
+mod choice;
 mod dispatch;
 mod extensions;
 pub(crate) mod goldilocks;
@@ -37,11 +43,13 @@ pub(crate) mod montgomery;
 mod multiplier;
 mod partial_rounds;
 mod poseidon2;
+mod race;
 pub(crate) mod roots;
 mod skyscraper;
 mod small_matrix;
 
 use self::casts::{as_goldilocks, downcast, is_big, residue, residues_mut};
+pub use self::choice::Kernel;
 pub(crate) use self::dispatch::run;
 pub use self::extensions::Extensions;
 pub(crate) use self::hades::Hades;

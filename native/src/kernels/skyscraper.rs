@@ -17,6 +17,8 @@ pub(super) struct Round {
     constant: Limbs,
     /// 32 times that mod p, in digits of 29 bits, for the vector kernel.
     pub(super) scaled_constant: [u64; 9],
+    /// 16 times that mod p, in digits of 52 bits.
+    pub(super) wide_constant: [u64; 5],
 }
 
 /// The rounds of a Skyscraper of width 2.
@@ -36,11 +38,12 @@ impl<F: Field> Skyscraper<F> {
 
     pub(crate) fn new(constants: &[F], is_bar: impl Fn(usize) -> bool) -> Self {
         let round = |(index, constant): (usize, &F)| {
-            let scaled = constant.times(32).to_limbs();
+            let [scaled, wide] = [32, 16].map(|factor| constant.times(factor).to_limbs());
             Round {
                 is_bar: is_bar(index),
                 constant: constant.to_limbs(),
                 scaled_constant: core::array::from_fn(|i| limbs::field(&scaled, 29 * i as u32, 29)),
+                wide_constant: core::array::from_fn(|i| limbs::field(&wide, 52 * i as u32, 52)),
             }
         };
         Self { rounds: constants.iter().enumerate().map(round).collect(), field: PhantomData }

@@ -6,7 +6,7 @@ use crate::circuit::{Builder, Hint};
 use crate::{Digest, Error, Field, Instance, MAX_WIDTH};
 
 /// How many compressions go through a mode side by side.
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// The calls that one thread takes at a time: about 50 µs of the fastest hash.
 #[cfg(feature = "parallel")]

@@ -61,6 +61,11 @@ fn external_matrix<F: Field, W: Word<F>>(x: &mut [W]) {
 }
 
 impl<F: Field> Poseidon2<F> {
+    #[cfg(all(test, target_arch = "x86_64"))]
+    pub(crate) fn kernel(&self) -> Option<&kernels::Poseidon2> {
+        self.kernel.as_ref()
+    }
+
     fn internal_matrix<W: Word<F>>(&self, x: &mut [W]) {
         let sum = W::sum(x);
         match x {

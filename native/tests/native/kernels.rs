@@ -13,8 +13,8 @@ use num_bigint::BigUint;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-/// Kernels take 8, 4, 2 or 1 states at a time, and these leave every kind of remainder.
-pub(crate) const BATCH_SIZES: [usize; 5] = [0, 1, 3, 6, 13];
+/// Kernels take 16, 8, 4, 2 or 1 states at a time, and these leave every kind of remainder.
+pub(crate) const BATCH_SIZES: [usize; 6] = [0, 1, 3, 6, 13, 19];
 
 /// Runs `test` on the portable path and with each set of extensions that the processor has.
 pub(crate) fn on_each_kernel(test: impl Fn()) {
@@ -25,9 +25,9 @@ pub(crate) fn on_each_kernel(test: impl Fn()) {
     let has = Extensions::active();
     for (adx, avx2) in [(false, false), (true, false), (false, true), (true, true)] {
         // The other kernels ride along, as far as the processor has them.
-        let avx512 = has.avx512 && adx && avx2;
+        let (avx512, ifma) = (has.avx512 && adx && avx2, has.ifma && adx && avx2);
         let (aes, vaes) = (has.aes && (adx || avx2), has.vaes && avx2);
-        let wanted = Extensions { adx, avx2, avx512, aes, vaes };
+        let wanted = Extensions { adx, avx2, avx512, ifma, aes, vaes };
         wanted.allow();
         if Extensions::active() == wanted {
             println!("with {wanted:?}");
@@ -82,6 +82,7 @@ fn the_dispatcher_finds_what_the_processor_has() {
         adx: is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2"),
         avx2: is_x86_feature_detected!("avx2"),
         avx512: is_x86_feature_detected!("avx512f"),
+        ifma: is_x86_feature_detected!("avx512ifma"),
         aes: is_x86_feature_detected!("aes") && is_x86_feature_detected!("ssse3"),
         vaes: is_x86_feature_detected!("vaes") && is_x86_feature_detected!("avx2"),
     };

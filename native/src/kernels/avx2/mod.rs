@@ -12,6 +12,7 @@ mod skyscraper;
 mod state;
 mod vector;
 
+use super::choice::{Kernel, note};
 use super::skyscraper::Round;
 use super::{Hades, Poseidon2, Rounds, SmallMatrix, allowed, lanes};
 use crate::field::limbs::Limbs;
@@ -25,19 +26,25 @@ pub(crate) struct Avx2(());
 
 /// Calls the kernel for a state of 8, 12 or 16 words, which it takes as 2, 3 or 4 vectors.
 macro_rules! at_width {
-    ($width:expr, $($vectors:literal)|+, $kernel:ident $arguments:tt) => {
+    ($width:expr, $($vectors:literal)|+, $kernel:ident $arguments:tt) => {{
+        note(Kernel::Avx2);
         match $width / 4 {
             // SAFETY: the caller's `self` proves that the processor has AVX2.
             $($vectors => unsafe { hashes::$kernel::<$vectors> $arguments },)+
             _ => unreachable!("the constructors admit no other width"),
         }
-    };
+    }};
 }
 
 impl Avx2 {
     #[inline(always)]
     pub(crate) fn get() -> Option<Self> {
-        (allowed::AVX2.get() && processor::get()).then_some(Self(()))
+        Self::present().filter(|_| allowed::AVX2.get())
+    }
+
+    #[inline(always)]
+    pub(super) fn present() -> Option<Self> {
+        processor::get().then_some(Self(()))
     }
 
     /// Runs `rounds` on four states of a big field at a time, and returns those left over.
@@ -47,22 +54,26 @@ impl Avx2 {
         width: usize,
         states: &'a mut [F],
     ) -> &'a mut [F] {
-        lanes::in_groups::<F, packed::Packed<F>, 4>(rounds, width, states)
+        note(Kernel::Avx2);
+        lanes::in_groups::<F, packed::Packed<F>, 4>(rounds, width, states, 4)
     }
 
     /// Skyscraper at width 2, on the residues of four states at a time.
     pub(super) fn skyscraper<F: Field>(self, rounds: &[Round], groups: &mut [[[Limbs; 2]; 4]]) {
+        note(Kernel::Avx2);
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe { skyscraper::permute::<F>(rounds, groups) }
     }
 
     /// Takes roots while there are enough words to pay for vectors, and returns the rest.
     pub(super) fn seventh_roots(self, words: &mut [Goldilocks]) -> &mut [Goldilocks] {
+        note(Kernel::Avx2);
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe { hashes::seventh_roots::<2>(hashes::seventh_roots::<3>(words)) }
     }
 
     pub(super) fn poseidon2(self, kernel: &Poseidon2, states: &mut [Goldilocks]) {
+        note(Kernel::Avx2);
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
             let rest = poseidon2::in_lanes(kernel, states);

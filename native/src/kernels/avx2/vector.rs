@@ -72,19 +72,6 @@ impl Vector {
         [first, second]
     }
 
-    /// The χ-like map of Monolith and Skyscraper on each byte, as in `bars::chi`.
-    #[inline(always)]
-    pub(super) fn chi(self) -> Self {
-        let once = self.rotate_bytes(1);
-        once ^ (once.and_not(self) & self.rotate_bytes(2)).rotate_bytes(2)
-    }
-
-    #[inline(always)]
-    fn rotate_bytes(self, by: u32) -> Self {
-        let wrapped = Self::splat(u64::from_ne_bytes([(1 << by) - 1; 8]));
-        (self << by).and_not(wrapped) | (self >> (8 - by)) & wrapped
-    }
-
     /// Tip5's map v ↦ (v + 1)³ − 1 mod 257 on each byte. It commutes with the complement, so the
     /// bytes are first folded below 128, where every product fits in 16 bits.
     #[inline(always)]

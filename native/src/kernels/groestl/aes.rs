@@ -7,6 +7,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use crate::kernels::allowed;
+use crate::kernels::choice::{Kernel, note};
 use super::rounds::{self, Lane, Register, State, X8};
 
 cpufeatures::new!(aes, "aes", "ssse3");
@@ -25,9 +26,11 @@ pub(crate) fn has_vaes() -> bool {
 
 pub(super) fn run(state: &mut State, blocks: &[u8], q_mask: u64) {
     if has_vaes() {
+        note(Kernel::Avx2);
         // SAFETY: the processor has these instructions.
         unsafe { with_vaes(state, blocks, q_mask) }
     } else if has_aes() {
+        note(Kernel::Adx);
         // SAFETY: the processor has these instructions.
         unsafe { with_aes(state, blocks, q_mask) }
     } else {

@@ -2,6 +2,7 @@
 //! compiled for the vector's instructions.
 
 pub(super) mod goldilocks;
+pub(super) mod hades;
 pub(super) mod poseidon2;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
@@ -51,6 +52,19 @@ pub(crate) trait Simd:
 
     /// ε in the lanes where `self` is greater, and 0 in the others.
     fn epsilon_if_greater(self, other: Self) -> Self;
+
+    /// The χ-like map of Monolith and Skyscraper on each byte, as in `bars::chi`.
+    #[inline(always)]
+    fn chi(self) -> Self {
+        let once = self.rotate_bytes(1);
+        once ^ (once.and_not(self) & self.rotate_bytes(2)).rotate_bytes(2)
+    }
+
+    #[inline(always)]
+    fn rotate_bytes(self, by: u32) -> Self {
+        let wrapped = Self::splat(u64::from_ne_bytes([(1 << by) - 1; 8]));
+        (self << by).and_not(wrapped) | (self >> (8 - by)) & wrapped
+    }
 }
 
 /// An array of `V` values. One step on all of them comes before the next step, so that the

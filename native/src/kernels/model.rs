@@ -1,0 +1,163 @@
+//! A portable model of the 512-bit instructions, so that their kernels are tested on any x86-64.
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+use super::goldilocks::EPSILON;
+use super::radix52::{self, GROUP, Madd, Wide};
+use super::simd::{self, Simd};
+use super::{Hades, Poseidon2, Rounds, Skyscraper, lanes, residues_mut};
+use crate::{Bls12_381, Bn254, Field, Goldilocks, Matrix, Pallas, Root, Word};
+
+#[derive(Clone, Copy, Default)]
+struct Model([u64; 8]);
+
+impl Model {
+    fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(from_fn(|lane| operation(self.0[lane], other.0[lane])))
+    }
+
+    fn product(self, other: Self, shift: u32) -> Self {
+        const MASK: u64 = (1 << 52) - 1;
+        self.zip(other, |a, b| ((u128::from(a & MASK) * u128::from(b & MASK)) >> shift) as u64 & MASK)
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident($right:ident: $type:ty) = $operation:expr, $operand:expr;)*) => {$(
+        impl $trait<$type> for Model {
+            type Output = Self;
+
+            fn $method(self, $right: $type) -> Self {
+                self.zip($operand, $operation)
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add(right: Self) = u64::wrapping_add, right;
+    Sub sub(right: Self) = u64::wrapping_sub, right;
+    BitAnd bitand(right: Self) = u64::bitand, right;
+    BitOr bitor(right: Self) = u64::bitor, right;
+    BitXor bitxor(right: Self) = u64::bitxor, right;
+    Shl shl(bits: u32) = u64::shl, Self::splat(bits.into());
+    Shr shr(bits: u32) = u64::shr, Self::splat(bits.into());
+}
+
+impl Simd for Model {
+    const LANES: usize = 8;
+    const ZERO: Self = Self([0; 8]);
+    const EPSILON: Self = Self([EPSILON; 8]);
+    const BIAS: Self = Self::ZERO;
+
+    fn from_fn(lane: impl FnMut(usize) -> u64) -> Self {
+        Self(from_fn(lane))
+    }
+
+    fn lane(self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    #[inline(never)]
+    fn mul_low(self, other: Self) -> Self {
+        self.zip(other, |a, b| (a & EPSILON) * (b & EPSILON))
+    }
+
+    fn high_as_factor(self) -> Self {
+        self.zip(self, |a, _| a >> 32 | a & !EPSILON)
+    }
+
+    fn under(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & EPSILON | b << 32)
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    fn select(self, set: Self, clear: Self) -> Self {
+        Self(from_fn(|lane| if self.0[lane] >> 63 == 1 { set.0[lane] } else { clear.0[lane] }))
+    }
+
+    fn epsilon_if_greater(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a > b { EPSILON } else { 0 })
+    }
+}
+
+impl Madd for Model {
+    #[inline(never)]
+    fn add_low(self, a: Self, b: Self) -> Self {
+        self + a.product(b, 0)
+    }
+
+    #[inline(never)]
+    fn add_high(self, a: Self, b: Self) -> Self {
+        self + a.product(b, 52)
+    }
+
+    #[inline(never)]
+    fn compiled<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
+/// Small and large elements, as integers and as residues, and then a walk that looks random.
+fn elements<F: Field>(count: usize) -> Vec<F> {
+    let scales = [0, 256, 260].map(|bits| F::from(2).pow(bits).invert_or_zero());
+    let edges = scales.into_iter().flat_map(|it| [F::ZERO, it, -it, it.double(), -it.double()]);
+    let walk = core::iter::successors(Some(F::from(7)), |x| Some(x.pow(5) + F::ONE));
+    edges.chain(walk.skip(3)).take(count).collect()
+}
+
+/// Every operation of a word, at the lengths where a sum starts anew.
+struct Everything<F>(Vec<F>);
+
+impl<F: Field> Rounds<F> for Everything<F> {
+    fn run<W: Word<F>>(&self, x: &mut [W]) {
+        let long: Vec<W> = x.iter().copied().cycle().take(self.0.len()).collect();
+        x[0] = W::dot(&self.0, &long) - W::sum(&long) * x[1].pow(5) + W::from(self.0[2]);
+        x[1] = (-x[1].times(16) + x[2].times(17)) * self.0[7] + self.0[7];
+        W::roots(&mut x[2..], &Root::new(5).unwrap());
+    }
+}
+
+#[test]
+fn the_ifma_kernels_agree_with_scalar_code() {
+    fn check<F: Field>() {
+        let (rounds, mut expected) = (Everything(elements::<F>(63)), elements::<F>(3 * 39));
+        let mut found = expected.clone();
+        assert!(lanes::in_groups::<F, Wide<F, Model>, GROUP>(&rounds, 3, &mut found, 5).is_empty());
+        expected.chunks_mut(3).for_each(|state| rounds.run(state));
+        assert_eq!(found, expected);
+
+        let kernel = Skyscraper::new(&elements::<F>(30), |round| matches!(round, 12 | 13 | 16 | 17));
+        let (mut found, mut expected) = (elements::<F>(64 * GROUP), elements::<F>(64 * GROUP));
+        for group in residues_mut(&mut found).as_chunks_mut().0.as_chunks_mut().0 {
+            radix52::skyscraper::permute::<F, Model>(&kernel.rounds, group);
+        }
+        expected.chunks_mut(2).for_each(|state| kernel.permute(state));
+        assert_eq!(found, expected);
+    }
+    check::<Bn254>();
+    check::<Bls12_381>();
+    check::<Pallas>();
+}
+
+#[test]
+fn the_wide_goldilocks_kernels_agree_with_those_for_one_state() {
+    let (constants, start) = (elements::<Goldilocks>(12 * 30), elements::<Goldilocks>(12 * 16));
+    let hades = Hades::new(&Matrix::circulant(&from_fn::<_, 12, _>(|i| 65535 - (i * i) as u32)).unwrap(), 8, &constants).unwrap();
+    let (mut found, mut expected) = (start.clone(), start.clone());
+    assert!(simd::hades::in_lanes::<Model>(&hades, hades.small_matrix.as_ref().unwrap(), &mut found).is_empty());
+    expected.chunks_mut(12).for_each(|state| hades.run(state));
+    assert_eq!(found, expected);
+
+    let described = crate::primitives::Poseidon2::<Goldilocks>::new(12, 8, 22).unwrap();
+    let kernel: &Poseidon2 = described.kernel().unwrap();
+    let (mut found, mut expected) = (start.clone(), start);
+    assert!(simd::poseidon2::in_lanes::<Model>(kernel, &mut found).is_empty());
+    expected.chunks_mut(12).for_each(|state| crate::Permutation::rounds(&described, state));
+    assert_eq!(found, expected);
+}

@@ -1,0 +1,9 @@
+//! The big fields in digits of 52 bits, for processors that multiply those in vectors.
+
+mod digits;
+pub(super) mod skyscraper;
+mod vector;
+mod word;
+
+pub(super) use self::vector::{GROUP, Madd};
+pub(super) use self::word::Wide;
