@@ -9,8 +9,13 @@ pub mod internal;
 
 #[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
 pub mod halo2;
+#[cfg(feature = "halo2-base")]
+pub mod halo2_base;
 #[cfg(feature = "halo2-kzg")]
 pub mod halo2_kzg;
+
+#[cfg(feature = "evm")]
+pub mod evm;
 
 #[cfg(feature = "plonky2")]
 pub mod plonky2;

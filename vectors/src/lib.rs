@@ -5,7 +5,7 @@ pub mod deployed;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde_json::Value;
@@ -103,4 +103,9 @@ pub fn keystreams<F: FromStr<Err: Debug>>(cipher: &str) -> Vec<Keystream<F>> {
     let file = cipher_file(cipher);
     let cases = file["keystream"].as_array().filter(|cases| !cases.is_empty());
     cases.expect("the file has keystreams").iter().map(case).collect()
+}
+
+/// The path of a ceremony file. `data/ptau/README.md` says how each was made.
+pub fn ptau(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("data/ptau").join(format!("{name}.ptau"))
 }

@@ -10,6 +10,7 @@ use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
 use crate::harness::statement::byte_words;
+use crate::harness::verified::Verified;
 use crate::io::files;
 use crate::io::proof_file::{Claim, MAX_GROESTL_BYTES, ProofFile};
 use crate::registry::backend::Backend;
@@ -45,7 +46,7 @@ pub(super) fn prove(
     message: &Message,
 ) -> Result<(), Error> {
     check(message)?;
-    let backend = request.backend.unwrap_or(Backend::Halo2);
+    let backend = request.backend(Backend::Halo2);
     groestl::check_layout(backend, &request.settings())?;
     let read = || {
         let read = message.file.as_ref().map(|path| files::read(path, MAX_GROESTL_BYTES as u64));
@@ -68,7 +69,7 @@ pub(super) fn verify(
     (backend, settings): (Backend, Settings),
     file: &ProofFile,
     expected: &[String],
-) -> Result<(), Error> {
+) -> Result<Verified, Error> {
     file.statement.groestl_bytes()?;
     let proof = file.proof()?;
     let resolve = |argument: &String| match elements::path(argument) {
@@ -94,10 +95,10 @@ pub(super) fn verify(
     }
 
     groestl::check_layout(backend, &settings)?;
-    with_groestl_field!(backend, F => {
+    let verified = with_groestl_field!(backend, F => {
         let prover = backend.prover_for_files::<F>(&settings)?;
-        file.statement.verify(&*prover, Hash::Groestl(size), &byte_words(&digest), &proof)?;
+        file.statement.verify(&*prover, Hash::Groestl(size), &byte_words(&digest), &proof)?
     });
     output::note(format_args!("verified on {} with {name}: {}", backend.name(), file.statement));
-    output::print_lines(&file.public)
+    output::print_lines(&file.public).map(|()| verified)
 }

@@ -5,6 +5,7 @@ mod bench;
 mod certify;
 mod compute;
 mod elements;
+mod evm;
 mod groestl;
 mod hash;
 mod keystream;
@@ -53,6 +54,8 @@ enum Command {
     Prove(prove::Prove),
     /// Check a proof file, and print its public values
     Verify(verify::Verify),
+    /// Check a proof from `prove --evm`, and write its Solidity verifier and its calldata
+    Evm(evm::Evm),
     /// Print the keystream of Hydra
     Keystream(keystream::Keystream),
     /// Prove and verify chains of calls, and report what they cost
@@ -92,6 +95,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
         Command::Tree(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Evm(command) => command.run(),
         Command::Keystream(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Audit(command) => command.run(),

@@ -7,20 +7,23 @@ use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
 use crate::io::files;
-use crate::io::proof_file::{Claim, ProofFile};
+use crate::io::proof_file::{Claim, ProofFile, Transcript};
 use crate::registry::backend::{Backend, ProverField};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Request {
     /// The proof system [default: halo2, or plonky2 on Goldilocks]
     #[arg(long, value_name = "B", value_enum, ignore_case = true)]
-    pub(super) backend: Option<Backend>,
+    backend: Option<Backend>,
     /// The gadget's layout [default: balanced, gate]
     #[arg(long, value_name = "L")]
     pub(super) layout: Option<String>,
-    /// A ceremony's reference string, which halo2-kzg needs
+    /// A ceremony's reference string, such as a .ptau file, which halo2-kzg needs
     #[arg(long, value_name = "PATH")]
     pub(super) srs: Option<PathBuf>,
+    /// Make a proof for a contract on Ethereum; the defaults become halo2-kzg and compact
+    #[arg(long)]
+    evm: bool,
     /// Where to write the proof; - is standard output
     #[arg(long, value_name = "PROOF")]
     pub(super) out: PathBuf,
@@ -28,7 +31,14 @@ pub(super) struct Request {
 
 impl Request {
     pub(super) fn settings(&self) -> Settings {
-        Settings { layout: self.layout.clone(), srs: self.srs.clone(), ..Settings::default() }
+        let settings =
+            Settings { layout: self.layout.clone(), srs: self.srs.clone(), ..Settings::default() };
+        if self.evm { settings.with_evm() } else { settings }
+    }
+
+    /// The backend that was asked for, or else the `usual` one for the field.
+    pub(super) fn backend(&self, usual: Backend) -> Backend {
+        self.backend.unwrap_or(if self.evm { Backend::Halo2Kzg } else { usual })
     }
 
     /// Like [`prove`](Self::prove), for a claim whose public values are elements.
@@ -40,7 +50,7 @@ impl Request {
         let usual =
             if Backend::Plonky2.supports(F::NAME) { Backend::Plonky2 } else { Backend::Halo2 };
         let format = |public: &[F]| public.iter().map(F::to_string).collect();
-        self.prove(hash, self.backend.unwrap_or(usual), read, format)
+        self.prove(hash, self.backend(usual), read, format)
     }
 
     /// Proves the claim that `read` gives with its witness. `format` prints the public values.
@@ -63,6 +73,7 @@ impl Request {
         if let Hash::Tree(_, options) = hash {
             file.tree = Some(options.clone());
         }
+        file.transcript = self.evm.then_some(Transcript::Keccak);
         self.deliver(&file)
     }
 

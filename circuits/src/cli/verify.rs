@@ -10,28 +10,33 @@ use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
 use crate::harness::trees::AnyKind;
-use crate::io::proof_file::ProofFile;
+use crate::harness::verified::Verified;
+use crate::io::proof_file::{ProofFile, Transcript};
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::{catalogue, trees};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Verify {
     /// The proof file
-    proof: PathBuf,
+    pub(super) proof: PathBuf,
     /// The public values that you expect: the digest, the root, or the input and then the output
     #[arg(long, value_name = "X,...")]
     public: Vec<String>,
     /// Fields that the proof file must have, such as instance=NAME,kind=membership,depth=32
     #[arg(long, value_name = "FIELD=VALUE,...", value_delimiter = ',')]
     expect: Vec<String>,
-    /// The ceremony's reference string, for a halo2-kzg proof
+    /// The ceremony's reference string, such as a .ptau file, for a halo2-kzg proof
     #[arg(long, value_name = "PATH")]
-    srs: Option<PathBuf>,
+    pub(super) srs: Option<PathBuf>,
 }
 
 impl Verify {
     pub(super) fn run(self) -> Result<(), Error> {
-        let file = ProofFile::read(&self.proof)?;
+        self.check(ProofFile::read(&self.proof)?).map(drop)
+    }
+
+    /// Verifies the proof in `file`, and prints its public values.
+    pub(super) fn check(&self, file: ProofFile) -> Result<Verified, Error> {
         self.expect.iter().try_for_each(|field| file.check_field(field))?;
         let entry = catalogue::find(&file.instance)?;
         output::warn_if_weak(entry);
@@ -50,6 +55,7 @@ impl Verify {
             layout: Some(file.layout.clone()),
             srs: self.srs.clone(),
             zero_knowledge: file.statement.has_secrets(),
+            evm: file.transcript == Some(Transcript::Keccak),
             ..Settings::default()
         };
         Ok((backend, settings))
@@ -59,7 +65,7 @@ impl Verify {
         &self,
         instance: &Instance<F>,
         file: &ProofFile,
-    ) -> Result<(), Error> {
+    ) -> Result<Verified, Error> {
         let (backend, settings) = self.backend(file)?;
         let prover = backend.prover_for_files::<F>(&settings)?;
         let kind = file.tree.as_ref().map(|options| trees::kind(options, instance)).transpose()?;
@@ -106,7 +112,7 @@ impl Verify {
             }
         }
 
-        file.statement.verify(&*prover, hash, &public, &proof)?;
+        let verified = file.statement.verify(&*prover, hash, &public, &proof)?;
         output::note(format_args!(
             "verified on {} with {}: {}",
             backend.name(),
@@ -116,6 +122,6 @@ impl Verify {
         if let Some(options) = &file.tree {
             output::note(format_args!("the tree is {}", serde_json::json!(options)));
         }
-        output::print_lines(&public)
+        output::print_lines(&public).map(|()| verified)
     }
 }

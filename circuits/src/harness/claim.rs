@@ -9,6 +9,7 @@ use hashloom_native::{Field, Instance, TreeShape, groestl, internal};
 use super::prover::{Compiled, Prover};
 use super::statement::{self, Statement, evaluate};
 use super::trees::AnyKind;
+use super::verified::Verified;
 use crate::Error;
 use crate::io::proof_file::{Claim, MAX_BYTES, MAX_WORDS, within};
 use crate::io::tree_options::TreeOptions;
@@ -107,7 +108,7 @@ impl Claim {
         hash: Hash<'_, F>,
         public: &[F],
         proof: &[u8],
-    ) -> Result<(), Error> {
+    ) -> Result<Verified, Error> {
         let (short, rows) = self.estimate(prover, hash)?;
         let (k, found) = (rows.next_power_of_two().ilog2(), proof.len());
         if !short.proof_bytes(k).contains(&found) {
@@ -116,10 +117,7 @@ impl Claim {
             )));
         }
         short.check_room(k)?;
-        match compile(prover, self.netlist(hash)?)?.setup(None, false)?.keys.verify(public, proof) {
-            true => Ok(()),
-            false => Err(Error::Failed("the proof does not verify".into())),
-        }
+        Verified::new(compile(prover, self.netlist(hash)?)?.setup(None, false)?.keys, public, proof)
     }
 
     /// A short circuit with the claim's gates, and about how many rows the claim's own has. It fails

@@ -11,8 +11,8 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-use hashloom_native::Field;
 use hashloom_native::builder::{Circuit, Netlist};
+use hashloom_native::{Bn254, Field};
 use sha2::{Digest, Sha256};
 
 use super::prover::{Properties, Prover, Setup};
@@ -32,6 +32,19 @@ pub struct Proof<F> {
     /// The proof system's own bytes. Others can change them and keep the proof valid, so they must
     /// not serve as an identifier.
     pub bytes: Vec<u8>,
+}
+
+impl Proof<Bn254> {
+    /// The data of a call to the contract of [`Keys::solidity_verifier`]: each public value in 32
+    /// big-endian bytes, and then the proof's bytes.
+    pub fn calldata(&self) -> Vec<u8> {
+        calldata(&self.public, &self.bytes)
+    }
+}
+
+pub(super) fn calldata<F: Field>(public: &[F], proof: &[u8]) -> Vec<u8> {
+    let public = public.iter().flat_map(|word| word.to_limbs().into_iter().rev());
+    public.flat_map(u64::to_be_bytes).chain(proof.iter().copied()).collect()
 }
 
 /// The proving and verifying keys of one circuit, from [`ProofSystem::setup`](crate::ProofSystem::setup).
@@ -95,6 +108,26 @@ impl<F: Field> Keys<F> {
             true => Ok(()),
             false => Err(Error::Failed("the proof does not verify".into())),
         }
+    }
+
+    /// The Solidity source of a contract that verifies these keys' proofs. A call with
+    /// [`Proof::calldata`] returns nothing if the proof holds, and otherwise reverts.
+    ///
+    /// ```no_run
+    /// use hashloom_circuits::{Backend, Error, Settings};
+    /// use hashloom_native::{Bn254, builder::Circuit};
+    ///
+    /// fn publish(circuit: &impl Circuit<Field = Bn254>) -> Result<(String, Vec<u8>), Error> {
+    ///     let settings = Settings::default().with_srs("ceremony.ptau").with_evm();
+    ///     let keys = Backend::Halo2Kzg.open(&settings)?.setup(circuit)?;
+    ///     Ok((keys.solidity_verifier()?, keys.prove(circuit)?.calldata()))
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    /// It fails unless the keys were made with [`Settings::with_evm`](crate::Settings::with_evm).
+    pub fn solidity_verifier(&self) -> Result<String, Error> {
+        self.setup.keys.solidity_verifier()
     }
 
     /// Writes the keys to a file, atomically. [`ProofSystem::load`](crate::ProofSystem::load) reads it.

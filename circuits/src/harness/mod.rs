@@ -15,3 +15,4 @@ pub(crate) mod settings;
 pub(crate) mod statement;
 pub(crate) mod system;
 pub(crate) mod trees;
+pub(crate) mod verified;

@@ -107,6 +107,11 @@ pub trait KeyPair<F>: Send + Sync {
 
     /// The part of the keys that does not follow from the circuit.
     fn save(&self) -> Result<Vec<u8>, Error>;
+
+    /// The source of a contract that accepts the proofs that [`verify`](Self::verify) does.
+    fn solidity_verifier(&self) -> Result<String, Error> {
+        Err(no_contract())
+    }
 }
 
 /// A circuit's real constraints with an honest witness, and the means to depart from it.
@@ -162,6 +167,10 @@ impl<'a, F> Forgery<'a, F> {
         let (place, witness) = (target.clone(), Box::new(witness));
         Self { kind, target, place, is_in_call: false, witness, premise: None }
     }
+}
+
+pub(crate) fn no_contract() -> Error {
+    Error::BadInput("only halo2-kzg has a contract, and only with `Settings::with_evm`".into())
 }
 
 /// The result of `work`, and the milliseconds that it took.

@@ -14,11 +14,12 @@ pub struct Settings {
     pub(crate) srs: Option<PathBuf>,
     pub(crate) zero_knowledge: bool,
     pub(crate) insecure_setup: bool,
+    pub(crate) evm: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { layout: None, srs: None, zero_knowledge: true, insecure_setup: false }
+        Self { layout: None, srs: None, zero_knowledge: true, insecure_setup: false, evm: false }
     }
 }
 
@@ -28,10 +29,17 @@ impl Settings {
         Self { layout: Some(name.into()), ..self }
     }
 
-    /// Uses a ceremony's reference string for KZG, from a file in halo2-axiom's format. The string
-    /// is checked before it is used.
+    /// Uses a ceremony's reference string for KZG, from a `.ptau` file or one in halo2-axiom's
+    /// format. The string is checked before it is used.
     pub fn with_srs(self, path: impl Into<PathBuf>) -> Self {
         Self { srs: Some(path.into()), ..self }
+    }
+
+    /// Makes KZG's proofs for a contract on Ethereum, which
+    /// [`Keys::solidity_verifier`](crate::Keys::solidity_verifier) writes. Their transcript is hashed
+    /// with Keccak, and the default layout becomes `compact`. It needs the feature `evm`.
+    pub fn with_evm(self) -> Self {
+        Self { layout: self.layout.or_else(|| Some("compact".into())), evm: true, ..self }
     }
 
     /// Chooses whether proofs must be blinded. Plonky2's blinding takes at least 2¹⁴ rows. Halo2 and

@@ -32,12 +32,23 @@ pub(crate) struct ProofFile {
     pub(crate) instance: String,
     pub(crate) backend: String,
     pub(crate) layout: String,
+    /// It is absent if the transcript is the backend's usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) transcript: Option<Transcript>,
     pub(crate) statement: Claim,
     /// The tree that a [`Claim::Tree`] is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) tree: Option<TreeOptions>,
     pub(crate) public: Vec<String>,
     proof: String,
+}
+
+/// The hash from which a proof's challenges come.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Transcript {
+    /// That of proofs for a contract.
+    Keccak,
 }
 
 /// What a proof shows about its public values.
@@ -92,6 +103,7 @@ impl ProofFile {
             instance,
             backend,
             layout,
+            transcript: None,
             statement,
             tree: None,
             public,

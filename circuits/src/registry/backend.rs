@@ -85,12 +85,23 @@ impl Backend {
         )))
     }
 
+    /// Fails unless it can make and check proofs for a contract.
+    fn check_evm(self) -> Result<(), Error> {
+        Err(Error::BadInput(match self {
+            Self::Halo2Kzg if cfg!(feature = "evm") => return Ok(()),
+            Self::Halo2Kzg => {
+                "this build has no proofs for contracts: build with `--features evm`".into()
+            }
+            _ => format!("{} has no proofs for contracts; use halo2-kzg", self.name()),
+        }))
+    }
+
     /// The names of its layouts, the default first.
     pub fn layouts(self) -> &'static [&'static str] {
         match self {
             Self::Native => &[],
             Self::Halo2 | Self::Halo2Kzg => {
-                &["balanced", "narrow", "wide", "balanced-16", "narrow-16", "wide-16"]
+                &["balanced", "narrow", "wide", "balanced-16", "narrow-16", "wide-16", "compact"]
             }
             Self::Plonky2 => &["gate", "basic"],
             Self::Dusk | Self::Groth16 => &["standard"],
@@ -186,6 +197,9 @@ impl Backend {
         self,
         settings: &Settings,
     ) -> Result<Box<dyn Prover<F>>, Error> {
+        if settings.evm {
+            self.check_evm()?;
+        }
         let layout = self.layout(settings.layout.as_deref())?;
         if !self.supports(F::NAME) {
             let others: Vec<_> = Self::ALL[1..]

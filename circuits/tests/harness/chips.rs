@@ -153,7 +153,7 @@ impl builder::Circuit for Spend {
 
 #[test]
 fn a_circuit_on_the_builder_takes_no_more_rows_than_one_wired_by_hand() {
-    for &layout in Layout::ALL {
+    for &layout in &Layout::ALL[..3] {
         let spend = Spend(TreeShape::new(2, 32).unwrap(), layout);
         let netlist = Netlist::of(&spend).unwrap().0;
         let rows = prover(Backend::Halo2, layout.name()).compile(netlist, None).unwrap().rows();

@@ -191,7 +191,7 @@ fn audit_has_a_row_for_each_layout() {
     let results =
         hashloom("audit rescue-prime-pallas-t3 rpo-goldilocks-t12 --format json").results();
     let layouts: Vec<_> = results.iter().map(|row| row["layout"].as_str().unwrap()).collect();
-    assert_eq!(layouts, ["balanced", "narrow", "wide", "gate", "basic"]);
+    assert_eq!(layouts, ["balanced", "narrow", "wide", "compact", "gate", "basic"]);
     assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
 }
 

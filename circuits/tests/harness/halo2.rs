@@ -59,7 +59,11 @@ fn the_audit_rejects_every_forgery_of_every_instance_in_every_layout() {
             assert_eq!(accepted(&attempts), BTreeSet::new(), "{instance:?}, {layout}");
         }
     }
-    let tasks: Vec<_> = entries().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
+    let mut tasks: Vec<_> =
+        entries().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
+    // `.ci/slow` audits the other instances in the compact layout.
+    let compact = ["poseidon2-bn254-t3", "skyscraper2-bn254-t2"];
+    tasks.extend(entries().filter(|it| compact.contains(&it.name)).map(|it| (it, "compact")));
     tasks.par_iter().for_each(
         |(entry, layout)| with_instance!(entry.instance, instance => check(instance, layout)),
     );

@@ -262,6 +262,24 @@ fn stored_proofs_still_verify() {
     }
 }
 
+/// From k = 6 up, snarkjs has other roots of unity than Halo2.
+#[cfg(feature = "halo2-kzg")]
+#[test]
+fn a_ceremony_file_of_snarkjs_serves_a_compact_proof() {
+    let folder = folder();
+    fs::copy(hashloom_vectors::ptau("bn254-6"), folder.path().join("ptau")).unwrap();
+    let prove = "prove preimage poseidon-bn254-t3 1 2 --srs ptau --out proof";
+    let digest = hashloom_in(&folder, &format!("{prove} --backend halo2-kzg --layout compact"));
+    assert_eq!(digest.lines(), hashloom_in(&folder, "verify proof --srs ptau").lines());
+
+    hashloom_in(&folder, "evm proof --srs ptau --out contract").assert_fails(2, "again with --evm");
+    hashloom_in(&folder, &format!("{prove} --evm --backend halo2"))
+        .assert_fails(2, "use halo2-kzg");
+    if !cfg!(feature = "evm") {
+        hashloom_in(&folder, &format!("{prove} --evm")).assert_fails(2, "--features evm");
+    }
+}
+
 #[cfg(feature = "halo2-kzg")]
 #[test]
 fn kzg_proofs_need_a_reference_string_and_are_bound_to_it() {

@@ -79,7 +79,9 @@ pub(crate) fn failures<F: Backends>(statement: &Statement<F>) -> Vec<String> {
 }
 
 fn halo2<F>(case: impl Fn(Layout) -> Case<F>) -> Cases<F> {
-    Layout::ALL.iter().map(|&layout| (format!("Halo2 {layout:?}"), case(layout))).collect()
+    // The command's tests certify the compact layout.
+    let layouts = [Layout::Narrow, Layout::Balanced, Layout::Wide];
+    layouts.map(|layout| (format!("Halo2 {layout:?}"), case(layout))).into()
 }
 
 /// Writes the statement, and returns its input words.

@@ -9,6 +9,7 @@ mod environment;
 mod forger;
 #[path = "../halo2/modes.rs"]
 mod modes;
+mod ptau;
 #[path = "../halo2/size.rs"]
 mod size;
 mod srs;

@@ -1,5 +1,7 @@
 //! The chips on halo2-axiom.
 
+#[cfg(feature = "halo2-base")]
+pub(crate) mod base;
 #[allow(clippy::duplicate_mod, reason = "one source serves both Halo2 crates")]
 #[path = "../chips/mod.rs"]
 mod chips;
@@ -15,7 +17,7 @@ use halo2_axiom::halo2curves::bn256::Fr;
 pub use self::chips::*;
 pub use self::cursor::Cursor;
 pub use self::shim::Word;
-pub use self::srs::{SrsError, read_srs};
+pub use self::srs::{SrsError, open_srs, read_srs};
 pub use crate::halo2::compile::Layout;
 
 /// Checks the environment variable `MAX_DEGREE`, which halo2-axiom reads as a cap on a circuit's

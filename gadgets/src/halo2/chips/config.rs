@@ -21,6 +21,8 @@ use crate::halo2::compile::{Layout, glue};
 
 /// The columns that arithmetic takes where no permutation sets their number.
 const ARITHMETIC_COLUMNS: usize = 5;
+/// The fewest in which a swap takes two rows, and so adds no rotation to a compact circuit.
+const COMPACT_ARITHMETIC_COLUMNS: usize = 3;
 
 /// The columns and gates of a [`BuilderChip`](super::BuilderChip). Cloning it is cheap.
 ///
@@ -146,13 +148,28 @@ impl<F: ChipField> BuilderConfig<F> {
         Self { groestl, ..self }.with_cells(meta, columns, width)
     }
 
-    pub(super) fn empty(layout: Layout) -> Self {
+    pub(in super::super) fn empty(layout: Layout) -> Self {
         let (cells, arithmetic, permutations, bytes, groestl, constants) = Default::default();
         Self { layout, cells, arithmetic, permutations, bytes, groestl, constants }
     }
 
     /// The regions of its calls get this `name`.
     pub(super) fn with_instance(
+        self,
+        meta: &mut ConstraintSystem<F>,
+        columns: &mut Columns,
+        instance: &Instance<F::Native>,
+        name: &'static str,
+    ) -> Self {
+        let config = self.with_permutation(meta, columns, instance, name);
+        // Arithmetic stays within the columns that have equality enabled already.
+        let block = &config.permutations[0].block.block;
+        let ports = (block.system.inputs + block.system.outputs.len()).min(block.width);
+        config.with_arithmetic(meta, columns, ports)
+    }
+
+    /// Like [`with_instance`](Self::with_instance), without gates for inputs or arithmetic.
+    pub(in super::super) fn with_permutation(
         mut self,
         meta: &mut ConstraintSystem<F>,
         columns: &mut Columns,
@@ -163,17 +180,17 @@ impl<F: ChipField> BuilderConfig<F> {
             return self;
         }
         let fold = instance.compression(2).ok().and_then(|compression| compression.fold());
+        // A feed-forward within the block would reach from its last row to its first.
+        let fold = fold.filter(|_| self.layout != Layout::Compact);
         let Columns { pair_bytes, omission, .. } = *columns;
         let options = Options { layout: self.layout, pair_bytes, omission };
         let Ok(block) = cache::compiled(instance, (fold, options), || {
             let system = lower(&internal::trace(instance, fold), options);
             Ok::<_, Infallible>(Block::new(system, options.layout))
         });
-        // Arithmetic stays within the columns that have equality enabled already.
-        let ports = (block.system.inputs + block.system.outputs.len()).min(block.width);
         let block = Configured::new(meta, columns, name, block);
         self.permutations.push(Arc::new(Permutation { instance: instance.clone(), fold, block }));
-        self.with_arithmetic(meta, columns, ports)
+        self
     }
 
     fn with_arithmetic(
@@ -182,9 +199,11 @@ impl<F: ChipField> BuilderConfig<F> {
         columns: &mut Columns,
         width: usize,
     ) -> Self {
+        let layout = self.layout;
+        let width = if layout == Layout::Compact { COMPACT_ARITHMETIC_COLUMNS } else { width };
         self.arithmetic.get_or_insert_with(|| {
             let mut add = |name, system| {
-                Configured::new(meta, columns, name, Block::with_width(system, width))
+                Configured::new(meta, columns, name, Block::in_layout(system, width, layout))
             };
             Arc::new(Arithmetic {
                 mul_add: add("a·b + c", glue::mul_add()),

@@ -100,6 +100,9 @@ impl<F: ChipField> Configured<F> {
             let mut degree = 0;
             meta.create_gate(gate.name, |cells| {
                 let selector = shim::query_fixed(cells, selectors[gate.selector]);
+                for (column, rotation) in &gates.spare_queries {
+                    cells.query_advice(self.advice[column], Rotation(*rotation));
+                }
                 let mut reader =
                     Reader { cells, advice: &self.advice, fixed: &numbers, numbers: &gate.numbers };
                 let constraint = selector * reader.polynomial(&gate.polynomial);

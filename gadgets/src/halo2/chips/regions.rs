@@ -137,7 +137,10 @@ fn fill<F: ChipField>(
             value,
         )?);
     }
-    let word = |cell: usize| words[cell].clone().expect("inputs and outputs are cells");
+    let word = |cell: usize| words[cell].clone().expect("only cells are copied");
+    for duplicate in &function.block.system.duplicates {
+        shim::constrain_equal(region, &word(duplicate.source), &word(duplicate.cell))?;
+    }
     match *inputs {
         Inputs::Copied(sources) => {
             for (cell, source) in sources.iter().enumerate() {

@@ -56,6 +56,20 @@ pub(crate) fn bar<F: Field>(
     (0..words.len()).map(|i| &(&parts[i].1 * shift) + &parts[(i + 1) % words.len()].0).collect()
 }
 
+/// The rows that the split of one word takes.
+pub(super) fn rows(shape: &BarShape, options: Options) -> usize {
+    let (radices, rotation) = BarTable::new(shape, options.pair_bytes).regroup(shape);
+    1 + limbs(radices.len(), rotation, options.layout.digits_per_row()).len()
+}
+
+/// Which of so many digits make each limb.
+fn limbs(digits: usize, rotation: usize, per_row: usize) -> Vec<Range<usize>> {
+    let limbs_of = |part: Range<usize>| {
+        part.clone().step_by(per_row).map(move |start| start..part.end.min(start + per_row))
+    };
+    limbs_of(0..rotation).chain(limbs_of(rotation..digits)).collect()
+}
+
 /// Adds the canonical digits of `word`, and their images.
 pub(crate) fn split<F: Field>(
     system: &mut System<F>,
@@ -73,10 +87,7 @@ pub(crate) fn split<F: Field>(
         system.tables.len() - 1
     });
 
-    let limbs_of = |part: Range<usize>| {
-        part.clone().step_by(per_row).map(move |start| start..part.end.min(start + per_row))
-    };
-    let limbs: Vec<_> = limbs_of(0..rotation).chain(limbs_of(rotation..radices.len())).collect();
+    let limbs = limbs(radices.len(), rotation, per_row);
     let first_row = system.split_rows() + 1;
     let generator = Generator::Digits(word.clone(), radices.clone());
     let (digits, images) = look_up(system, table, generator, &radices, &limbs, first_row);

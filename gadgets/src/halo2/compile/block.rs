@@ -3,9 +3,10 @@
 use hashloom_native::Field;
 
 use super::Layout;
+use super::compact::{self, Arrangement};
 use super::fold::Gates;
 use super::linear::VariableId;
-use super::system::{LocalColumn, Position, System, Variable};
+use super::system::{LocalColumn, Position, System};
 
 /// What one call of a function puts in a circuit.
 #[derive(Clone, Debug)]
@@ -23,6 +24,13 @@ impl<F: Field> Block<F> {
     /// The cheapest block that `layout` allows.
     pub(crate) fn new(system: System<F>, layout: Layout) -> Self {
         let cells = state_cells(&system).len();
+        if layout == Layout::Compact {
+            let arrange = |width| (width, compact::arrange(&system, width));
+            let candidates = layout.widths(cells).map(arrange);
+            let (width, (smallest, _)) =
+                candidates.min_by_key(|it| it.1.1).expect("a layout allows some width");
+            return Self::arranged(system, smallest, width);
+        }
         let width = match system.split_rows() {
             0 => cheapest_width(&system, layout, cells),
             // The state fits beside the splits, which set the height.
@@ -34,8 +42,22 @@ impl<F: Field> Block<F> {
     /// The state cells fill `width` columns, row by row.
     pub(crate) fn with_width(system: System<F>, width: usize) -> Self {
         let positions = place(&system, width);
+        let gates = Gates::new(&system, &positions);
+        Self::arranged(system, (positions, gates), width)
+    }
+
+    /// The state cells fill `width` columns, in the order that `layout` gives them.
+    pub(crate) fn in_layout(system: System<F>, width: usize, layout: Layout) -> Self {
+        if layout != Layout::Compact {
+            return Self::with_width(system, width);
+        }
+        let (arrangement, _) = compact::arrange(&system, width);
+        Self::arranged(system, arrangement, width)
+    }
+
+    fn arranged(system: System<F>, (positions, gates): Arrangement<F>, width: usize) -> Self {
         let rows = positions.iter().flatten().map(|position| position.row + 1).max().unwrap_or(0);
-        Self { gates: Gates::new(&system, &positions), system, positions, rows, width }
+        Self { system, positions, gates, rows, width }
     }
 
     /// Each cell, and its place.
@@ -46,26 +68,25 @@ impl<F: Field> Block<F> {
             .filter_map(|(variable, position)| Some((variable, (*position)?)))
     }
 
-    /// Whether other regions copy to or from this cell.
+    /// Whether a copy constraint can reach this cell.
     pub(crate) fn is_port(&self, cell: VariableId) -> bool {
-        cell < self.system.inputs || self.system.outputs.contains(&cell)
+        let System { inputs, outputs, duplicates, .. } = &self.system;
+        cell < *inputs
+            || outputs.contains(&cell)
+            || duplicates.iter().any(|it| it.cell == cell || it.source == cell)
     }
 }
 
 /// Inputs and outputs come first, which keeps copy constraints to a few columns.
 fn state_cells<F: Field>(system: &System<F>) -> Vec<VariableId> {
-    let is_state =
-        |&variable: &VariableId| matches!(system.variables[variable], Variable::Cell(_, None));
+    let is_state = |&variable: &VariableId| system.is_state_cell(variable);
     let mut cells: Vec<VariableId> = (0..system.variables.len()).filter(is_state).collect();
     cells.sort_by_key(|cell| *cell >= system.inputs && !system.outputs.contains(cell));
     cells
 }
 
 fn place<F: Field>(system: &System<F>, width: usize) -> Vec<Option<Position>> {
-    let given = |variable: &Variable<F>| {
-        if let Variable::Cell(_, position) = variable { *position } else { None }
-    };
-    let mut positions: Vec<_> = system.variables.iter().map(given).collect();
+    let mut positions = system.given_positions();
     for (index, cell) in state_cells(system).into_iter().enumerate() {
         positions[cell] =
             Some(Position { column: LocalColumn::State(index % width), row: index / width });

@@ -8,9 +8,9 @@ use std::hash::Hash;
 
 use hashloom_native::Field;
 
-use super::linear::{LinearCombination, VariableId};
+use super::linear::LinearCombination;
 use super::simplify::cost;
-use super::system::{LocalColumn, Position, System, Variable};
+use super::system::{Constraint, LocalColumn, Position, System, Variable};
 
 /// `constant + Σ coefficient·term`. The numbers are given by their position in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,8 @@ pub(crate) struct Gates<F> {
     pub(crate) selectors: Vec<Vec<usize>>,
     /// The value of each fixed column, on the rows where a gate reads it.
     pub(crate) columns: Vec<BTreeMap<usize, F>>,
+    /// Cells to query although no gate reads them, by column and rotation.
+    pub(crate) spare_queries: Vec<(LocalColumn, i32)>,
     /// The prover's work on one row, in additions.
     pub(crate) cost: usize,
 }
@@ -70,11 +72,8 @@ struct Use<F> {
 impl<F: Field> Gates<F> {
     /// `positions` gives the place of each variable that is a cell.
     pub(crate) fn new(system: &System<F>, positions: &[Option<Position>]) -> Self {
-        let uses: Vec<Use<F>> = (system.constraints.iter())
-            .map(|constraint| Use::new(system, positions, constraint.name, &constraint.combination))
-            .collect();
-        // A coefficient from a fixed column adds a degree. Up to 3, that is free beside a lookup.
-        let limit = uses.iter().map(|it| it.polynomial.degree(&|_| false)).fold(3, u64::max);
+        let uses = Use::all(system, positions, 0);
+        let limit = degree_limit(&uses);
 
         let mut gates = Self::default();
         for alike in group_by(&uses, |it| (it.name, &it.polynomial)) {
@@ -82,6 +81,34 @@ impl<F: Field> Gates<F> {
                 gates.add(&alike);
             } else {
                 group_by(alike, |it| &it.coefficients).iter().for_each(|same| gates.add(same));
+            }
+        }
+        gates
+    }
+
+    /// Gates for a small verifier, to which a fixed column costs about as much as another gate.
+    ///
+    /// A gate lies one row above its newest cell. Most then read the rotations 0 and 1, at which
+    /// the copy constraints are opened anyway.
+    pub(super) fn compact(system: &System<F>, positions: &[Option<Position>]) -> Self {
+        let (uses, mut gates) = (Use::all(system, positions, 1), Self::default());
+        let limit = degree_limit(&uses);
+        let is_worth_columns = |alike: &[&Use<F>]| {
+            let polynomial = &alike[0].polynomial;
+            let columns = (0..polynomial.constant).filter(|&number| varies(alike, number)).count();
+            group_by(alike.iter().copied(), Use::inner_numbers).len() > 2 * columns
+                && polynomial.degree(&|number| varies(alike, number)) <= limit
+        };
+        for alike in group_by(&uses, |it| &it.polynomial) {
+            if is_worth_columns(&alike) {
+                gates.add(&alike);
+                continue;
+            }
+            for same in group_by(alike, |it| &it.coefficients) {
+                match is_worth_columns(&same) {
+                    true => gates.add(&same),
+                    false => group_by(same, Use::inner_numbers).iter().for_each(|it| gates.add(it)),
+                }
             }
         }
         gates
@@ -129,22 +156,23 @@ impl<F: Field> Gates<F> {
 }
 
 impl<F: Field> Use<F> {
-    /// A constraint belongs to the row of its newest cell.
-    fn new(
-        system: &System<F>,
-        positions: &[Option<Position>],
-        name: &'static str,
-        combination: &LinearCombination<F>,
-    ) -> Self {
-        let row = newest_cell(system, combination)
-            .and_then(|cell| positions[cell])
-            .map_or(0, |position| position.row);
-        let polynomial = Polynomial { terms: Vec::new(), constant: 0 };
-        let (numbers, coefficients) = Default::default();
-        let mut it =
-            Self { name, row, polynomial, numbers, coefficients, cost: cost(system, combination) };
-        it.polynomial = it.abstract_from(system, positions, combination);
-        it
+    /// Each constraint belongs to the row that is `lift` above its newest cell.
+    fn all(system: &System<F>, positions: &[Option<Position>], lift: usize) -> Vec<Self> {
+        let new = |&Constraint { name, ref combination }: &Constraint<F>| {
+            let newest = system.newest_cell(combination).and_then(|cell| positions[cell]);
+            let row = newest.map_or(0, |position| position.row.saturating_sub(lift));
+            let polynomial = Polynomial { terms: Vec::new(), constant: 0 };
+            let ((numbers, coefficients), cost) = (Default::default(), cost(system, combination));
+            let mut it = Self { name, row, polynomial, numbers, coefficients, cost };
+            it.polynomial = it.abstract_from(system, positions, combination);
+            it
+        };
+        system.constraints.iter().map(new).collect()
+    }
+
+    /// All but the constant term, which is the round constant if there is one.
+    fn inner_numbers(&self) -> &[F] {
+        &self.numbers[..self.polynomial.constant]
     }
 
     fn abstract_from(
@@ -174,6 +202,20 @@ impl<F: Field> Use<F> {
 }
 
 impl Polynomial {
+    /// Calls `visit` on each term and the position of its coefficient, within products too.
+    pub(super) fn for_each_term<'a>(&'a self, visit: &mut dyn FnMut(usize, &'a Term)) {
+        for (coefficient, term) in &self.terms {
+            visit(*coefficient, term);
+            match term {
+                Term::Cell(..) => {}
+                Term::Product(left, right) => {
+                    [left, right].into_iter().for_each(|factor| factor.for_each_term(visit));
+                }
+                Term::Power(base, _) => base.for_each_term(visit),
+            }
+        }
+    }
+
     /// The degree, when the numbers that `is_column` picks come from fixed columns.
     fn degree(&self, is_column: &dyn Fn(usize) -> bool) -> u64 {
         let term = |(coefficient, term): &(usize, Term)| {
@@ -188,20 +230,13 @@ impl Polynomial {
     }
 }
 
-fn varies<F: Field>(uses: &[&Use<F>], number: usize) -> bool {
-    uses.iter().any(|it| it.numbers[number] != uses[0].numbers[number])
+/// A coefficient from a fixed column adds a degree. Up to 3, that is free beside a lookup.
+fn degree_limit<F>(uses: &[Use<F>]) -> u64 {
+    uses.iter().map(|it| it.polynomial.degree(&|_| false)).fold(3, u64::max)
 }
 
-fn newest_cell<F: Field>(
-    system: &System<F>,
-    combination: &LinearCombination<F>,
-) -> Option<VariableId> {
-    let within = |&variable: &VariableId| match &system.variables[variable] {
-        Variable::Cell(..) => Some(variable),
-        Variable::Product(left, right) => newest_cell(system, left).max(newest_cell(system, right)),
-        Variable::Power(base, _) => newest_cell(system, base),
-    };
-    combination.terms.keys().filter_map(within).max()
+fn varies<F: Field>(uses: &[&Use<F>], number: usize) -> bool {
+    uses.iter().any(|it| it.numbers[number] != uses[0].numbers[number])
 }
 
 /// Groups in the order of their first members, so that keys do not depend on a hasher's seed.

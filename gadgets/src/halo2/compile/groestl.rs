@@ -87,7 +87,7 @@ pub(crate) struct Functions {
 impl Functions {
     pub(crate) fn new(layout: Layout, omission: Option<Omission>) -> Self {
         let bytes_per_row = match layout {
-            Layout::Narrow => 1,
+            Layout::Narrow | Layout::Compact => 1,
             Layout::Balanced => 2,
             Layout::Wide => 4,
         };

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// How wide a chip is. All layouts have the same constraints.
+/// How a chip is arranged. All layouts compute the same function.
 ///
 /// A prover pays a fixed price for each row, so wide layouts prove more hashes a second. It also
 /// pays for each column on every row, used or not, so narrow ones suit a circuit with few hashes.
@@ -16,11 +16,13 @@ pub enum Layout {
     Balanced,
     /// The most hashes a second: at most 96 advice columns, or eight lookups a row.
     Wide,
+    /// The smallest verifier, for a contract: few columns, gates, rotations and fixed columns.
+    Compact,
 }
 
 impl Layout {
-    /// The layouts, narrowest first.
-    pub const ALL: &[Self] = &[Self::Narrow, Self::Balanced, Self::Wide];
+    /// The layouts: those for a fast prover, narrowest first, and then that for a small verifier.
+    pub const ALL: &[Self] = &[Self::Narrow, Self::Balanced, Self::Wide, Self::Compact];
 
     /// The layout's name on the command line.
     pub fn name(self) -> &'static str {
@@ -28,12 +30,13 @@ impl Layout {
             Self::Narrow => "narrow",
             Self::Balanced => "balanced",
             Self::Wide => "wide",
+            Self::Compact => "compact",
         }
     }
 
     pub(super) fn digits_per_row(self) -> usize {
         match self {
-            Self::Narrow => 1,
+            Self::Narrow | Self::Compact => 1,
             Self::Balanced => 4,
             Self::Wide => 8,
         }
@@ -49,6 +52,7 @@ impl Layout {
                 let width = cells.div_ceil(cells.div_ceil(96));
                 width..=width
             }
+            Self::Compact => 1..=cells.min(6),
         }
     }
 }

@@ -103,6 +103,15 @@ pub(crate) struct Split<F> {
     pub(crate) margin_radices: Vec<u32>,
 }
 
+/// A cell that brings an older one close to the gates that read it, in place of a long rotation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Duplicate {
+    pub(crate) cell: VariableId,
+    pub(crate) source: VariableId,
+    /// The row that it takes, unless older state cells have got further.
+    pub(super) row: usize,
+}
+
 /// One function's constraints.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct System<F> {
@@ -116,6 +125,8 @@ pub(crate) struct System<F> {
     pub(crate) lookups: Vec<Lookup>,
     /// The words that were split into digits.
     pub(crate) splits: Vec<Split<F>>,
+    /// State cells that a copy constraint ties to older ones.
+    pub(crate) duplicates: Vec<Duplicate>,
 }
 
 impl<F: Field> System<F> {
@@ -191,6 +202,35 @@ impl<F: Field> System<F> {
         let cell = self.cell(Generator::Value(value.clone()), position);
         self.assert_zero(name, &value - &LinearCombination::variable(cell));
         cell
+    }
+
+    /// A new state cell for `row`, which is tied to the cell `source`.
+    pub(super) fn duplicate(&mut self, source: VariableId, row: usize) -> VariableId {
+        let cell = self.cell(Generator::Value(LinearCombination::variable(source)), None);
+        self.duplicates.push(Duplicate { cell, source, row });
+        cell
+    }
+
+    /// The place of each variable that is a cell but no state cell.
+    pub(super) fn given_positions(&self) -> Vec<Option<Position>> {
+        let given = |variable: &Variable<F>| {
+            if let Variable::Cell(_, position) = variable { *position } else { None }
+        };
+        self.variables.iter().map(given).collect()
+    }
+
+    pub(super) fn is_state_cell(&self, variable: VariableId) -> bool {
+        matches!(self.variables[variable], Variable::Cell(_, None))
+    }
+
+    /// The newest cell that `combination` reads, directly or in a product.
+    pub(super) fn newest_cell(&self, combination: &LinearCombination<F>) -> Option<VariableId> {
+        let within = |&variable: &VariableId| match &self.variables[variable] {
+            Variable::Cell(..) => Some(variable),
+            Variable::Product(left, right) => self.newest_cell(left).max(self.newest_cell(right)),
+            Variable::Power(base, _) => self.newest_cell(base),
+        };
+        combination.terms.keys().filter_map(within).max()
     }
 
     /// The rows that the splits take.

@@ -1,9 +1,7 @@
 //! What the harness needs from halo2-axiom.
 
 use std::fmt::Debug;
-use std::fs::File;
 use std::hash::Hash;
-use std::io::Read;
 use std::path::Path;
 
 use halo2_axiom::SerdeCurveAffine;
@@ -24,12 +22,16 @@ use halo2_axiom::poly::kzg::strategy::SingleStrategy;
 use halo2_axiom::transcript::{
     Blake2bRead, Blake2bWrite, Challenge255, TranscriptReadBuffer, TranscriptWriterBuffer,
 };
+#[cfg(feature = "evm")]
+use hashloom_gadgets::evm;
 pub(super) use hashloom_gadgets::halo2_kzg as chips;
 use hashloom_gadgets::halo2_kzg::{BuilderChip, BuilderConfig, ChipField, Cursor, SrsError, Usage};
 pub(super) use hashloom_gadgets::internal::halo2_kzg as audit;
 use rand_core_06::OsRng;
 
 use crate::Error;
+use crate::harness::prover::no_contract;
+use crate::harness::settings::Settings;
 use crate::io::cache::cached;
 
 pub(super) const NAME: &str = "halo2-kzg";
@@ -64,18 +66,61 @@ pub(crate) trait Scalar:
     }
 
     /// Reads and checks a reference string, cut down to 2^k points.
-    fn read_srs(reader: &mut dyn Read, k: u32) -> Result<ParamsKZG<Self::Engine>, SrsError>;
+    fn read_srs(bytes: &[u8], k: u32) -> Result<Srs<Self>, SrsError>;
+
+    /// The same, from a file.
+    fn open_srs(path: &Path, k: u32) -> Result<Srs<Self>, SrsError>;
+
+    #[cfg(feature = "evm")]
+    fn prove_for_evm(
+        srs: &Srs<Self>,
+        key: &ProvingKey<Curve<Self>>,
+        circuit: &impl Circuit<Self>,
+        public: &[Self],
+    ) -> Result<Vec<u8>, plonk::Error>;
+
+    #[cfg(feature = "evm")]
+    fn verify_for_evm(srs: &Srs<Self>, key: &Key<Self>, public: &[Self], proof: &[u8]) -> bool;
+
+    #[cfg(feature = "evm")]
+    fn contract(srs: &Srs<Self>, key: &Key<Self>, public: usize) -> Result<String, Error>;
 }
 
 impl Scalar for Fr {
     type Engine = Bn256;
     type Baseline = ();
 
-    fn read_srs(reader: &mut dyn Read, k: u32) -> Result<ParamsKZG<Bn256>, SrsError> {
-        chips::read_srs(reader, k)
+    fn read_srs(bytes: &[u8], k: u32) -> Result<Srs<Fr>, SrsError> {
+        chips::read_srs(bytes, k)
+    }
+
+    fn open_srs(path: &Path, k: u32) -> Result<Srs<Fr>, SrsError> {
+        chips::open_srs(path, k)
+    }
+
+    #[cfg(feature = "evm")]
+    fn prove_for_evm(
+        srs: &Srs<Fr>,
+        key: &ProvingKey<Curve<Fr>>,
+        circuit: &impl Circuit<Fr>,
+        public: &[Fr],
+    ) -> Result<Vec<u8>, plonk::Error> {
+        evm::prove(srs, key, circuit, &[public])
+    }
+
+    #[cfg(feature = "evm")]
+    fn verify_for_evm(srs: &Srs<Fr>, key: &Key<Fr>, public: &[Fr], proof: &[u8]) -> bool {
+        evm::verify(srs, key, &[public], proof)
+    }
+
+    #[cfg(feature = "evm")]
+    fn contract(srs: &Srs<Fr>, key: &Key<Fr>, public: usize) -> Result<String, Error> {
+        evm::solidity_verifier(srs, key, &[public]).map_err(Error::failed)
     }
 }
 
+type Srs<F> = ParamsKZG<<F as Scalar>::Engine>;
+type Key<F> = VerifyingKey<Curve<F>>;
 pub(super) type Curve<F> = <<F as Scalar>::Engine as Engine>::G1Affine;
 type Scheme<F> = KZGCommitmentScheme<<F as Scalar>::Engine>;
 
@@ -110,21 +155,22 @@ pub(super) fn count_constraints<C>(_: &C, _: &Usage) -> usize {
 }
 
 /// The commitment scheme at one k.
-pub(crate) struct Parameters<F: Scalar>(ParamsKZG<F::Engine>);
+pub(crate) struct Parameters<F: Scalar> {
+    srs: Srs<F>,
+    /// Whether the proofs are for a contract.
+    #[cfg(feature = "evm")]
+    evm: bool,
+}
 
 impl<F: Scalar> Parameters<F> {
-    /// From the file `srs`, else from saved keys, else from a setup whose trapdoor this machine knew.
-    pub(super) fn get(k: u32, srs: Option<&Path>, saved: Option<&[u8]>) -> Result<Self, Error> {
-        let parameters = match (saved, srs) {
-            (Some(mut saved), None) => {
-                F::read_srs(&mut saved, k).map_err(|error| format!("the saved keys: {error}"))
+    /// From the file in `settings`, else from saved keys, else from a setup whose trapdoor this machine knew.
+    pub(super) fn get(k: u32, settings: &Settings, saved: Option<&[u8]>) -> Result<Self, Error> {
+        let srs = match (saved, &settings.srs) {
+            (Some(saved), None) => {
+                F::read_srs(saved, k).map_err(|error| format!("the saved keys: {error}"))
             }
             (_, Some(path)) => {
-                let file = File::open(path).map_err(|error| error.to_string());
-                let read = file.and_then(|mut file| {
-                    F::read_srs(&mut file, k).map_err(|error| error.to_string())
-                });
-                read.map_err(|cause| format!("the SRS {}: {cause}", path.display()))
+                F::open_srs(path, k).map_err(|cause| format!("the SRS {}: {cause}", path.display()))
             }
             _ => {
                 let write = |srs: &ParamsKZG<F::Engine>, bytes: &mut Vec<u8>| srs.write(bytes);
@@ -137,13 +183,17 @@ impl<F: Scalar> Parameters<F> {
                 ))
             }
         };
-        parameters.map(Self).map_err(Error::BadInput)
+        Ok(Self {
+            srs: srs.map_err(Error::BadInput)?,
+            #[cfg(feature = "evm")]
+            evm: settings.evm,
+        })
     }
 
     /// The keys follow from the circuit and the reference string.
     pub(super) fn save(&self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        self.0.write(&mut bytes).map_err(Error::failed)?;
+        self.srs.write(&mut bytes).map_err(Error::failed)?;
         Ok(bytes)
     }
 
@@ -151,7 +201,7 @@ impl<F: Scalar> Parameters<F> {
         &self,
         circuit: &impl Circuit<F>,
     ) -> Result<VerifyingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_vk(&self.0, circuit)?)
+        Ok(plonk::keygen_vk(&self.srs, circuit)?)
     }
 
     pub(super) fn proving_key(
@@ -159,7 +209,7 @@ impl<F: Scalar> Parameters<F> {
         key: VerifyingKey<Curve<F>>,
         circuit: &impl Circuit<F>,
     ) -> Result<ProvingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_pk(&self.0, key, circuit)?)
+        Ok(plonk::keygen_pk(&self.srs, key, circuit)?)
     }
 
     pub(super) fn prove(
@@ -168,10 +218,14 @@ impl<F: Scalar> Parameters<F> {
         circuit: &impl Circuit<F>,
         public: &[F],
     ) -> Result<Vec<u8>, Error> {
+        #[cfg(feature = "evm")]
+        if self.evm {
+            return Ok(F::prove_for_evm(&self.srs, key, circuit, public)?);
+        }
         let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
         let circuits = std::slice::from_ref(circuit);
         plonk::create_proof::<Scheme<F>, ProverSHPLONK<_>, _, _, _, _>(
-            &self.0,
+            &self.srs,
             key,
             circuits,
             &[&[public]],
@@ -188,15 +242,28 @@ impl<F: Scalar> Parameters<F> {
         mut proof: &[u8],
         public: &[F],
     ) -> bool {
+        #[cfg(feature = "evm")]
+        if self.evm {
+            return F::verify_for_evm(&self.srs, key, public, proof);
+        }
         let mut transcript = Blake2bRead::<_, _, Challenge255<_>>::init(&mut proof);
-        let strategy = SingleStrategy::new(&self.0);
+        let strategy = SingleStrategy::new(&self.srs);
         let outcome = plonk::verify_proof::<Scheme<F>, VerifierSHPLONK<_>, _, _, _>(
-            &self.0,
+            &self.srs,
             key,
             strategy,
             &[&[public]],
             &mut transcript,
         );
         outcome.is_ok() && proof.is_empty()
+    }
+
+    #[cfg_attr(not(feature = "evm"), expect(unused_variables))]
+    pub(super) fn solidity_verifier(&self, key: &Key<F>, public: usize) -> Result<String, Error> {
+        #[cfg(feature = "evm")]
+        if self.evm {
+            return F::contract(&self.srs, key, public);
+        }
+        Err(no_contract())
     }
 }

@@ -78,4 +78,8 @@ impl<F: Scalar> KeyPair<F::Native> for Keys<F> {
     fn save(&self) -> Result<Vec<u8>, Error> {
         self.parameters.save()
     }
+
+    fn solidity_verifier(&self) -> Result<String, Error> {
+        self.parameters.solidity_verifier(&self.verifying, self.job.design.netlist.outputs())
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use hashloom_gadgets::internal::Omission;
@@ -25,14 +24,14 @@ const MAX_K: u32 = 24;
 /// Halo2 over the field `F`, in one layout.
 pub(crate) struct Halo2<F> {
     name: &'static str,
-    srs: Option<PathBuf>,
+    settings: Settings,
     field: PhantomData<F>,
 }
 
 impl<F: Scalar> Halo2<F> {
     /// The layout's name ends in `-16` for 16-bit tables. One that is not ours names the baseline.
     pub(crate) fn new(name: &'static str, settings: &Settings) -> Self {
-        Self { name, srs: settings.srs.clone(), field: PhantomData }
+        Self { name, settings: settings.clone(), field: PhantomData }
     }
 }
 
@@ -42,7 +41,7 @@ impl<F: Scalar> Prover<F::Native> for Halo2<F> {
             backend: shim::NAME,
             layout: self.name,
             zero_knowledge: true,
-            insecure_setup: shim::HAS_SETUP && self.srs.is_none(),
+            insecure_setup: shim::HAS_SETUP && self.settings.srs.is_none(),
             max_k: MAX_K,
             chains_compressions: true,
             fuses_swaps: false,
@@ -72,7 +71,7 @@ impl<F: Scalar> Prover<F::Native> for Halo2<F> {
             None => job.scope(|job| shim::count_constraints(job, &usage)),
         };
         let cost = Cost { constraints, lookups: seen.lookups, cells: seen.cells, columns, degree };
-        Ok(Box::new(LaidOut { job, usage, cost, fixed, srs: self.srs.clone() }))
+        Ok(Box::new(LaidOut { job, usage, cost, fixed, settings: self.settings.clone() }))
     }
 }
 
@@ -82,7 +81,7 @@ struct LaidOut<F: Scalar> {
     cost: Cost,
     /// The fixed columns, tables included.
     fixed: usize,
-    srs: Option<PathBuf>,
+    settings: Settings,
 }
 
 impl<F: Scalar> Compiled<F::Native> for LaidOut<F> {
@@ -118,14 +117,17 @@ impl<F: Scalar> Compiled<F::Native> for LaidOut<F> {
     fn proof_bytes(&self, k: u32) -> RangeInclusive<usize> {
         let Cost { columns, degree, .. } = self.cost;
         let least = columns + degree + self.usage.advice_queries;
+        // A proof for a contract has its points uncompressed.
+        let most_per_item = if self.settings.evm { 64 } else { 48 };
         32 * least
-            ..=48 * (least + self.fixed + 16 * columns + 2 * k.max(self.usage.k()) as usize + 32)
+            ..=most_per_item
+                * (least + self.fixed + 16 * columns + 2 * k.max(self.usage.k()) as usize + 32)
     }
 
     fn setup(&self, saved: Option<&[u8]>, will_prove: bool) -> Result<Setup<F::Native>, Error> {
         let k = self.usage.k();
         self.check_room(k)?;
-        let parameters = Parameters::get(k, self.srs.as_deref(), saved)?;
+        let parameters = Parameters::get(k, &self.settings, saved)?;
         let (keys, ms) =
             timed(|| Keys::new(parameters, self.job.clone(), self.cost.columns, will_prove));
         Ok(Setup { keys: Box::new(keys?), rows: self.usage.rows, k, ms })

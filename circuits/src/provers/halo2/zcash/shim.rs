@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use ff::FromUniformBytes;
@@ -24,6 +23,8 @@ use hashloom_native::Field;
 
 use super::baseline;
 use crate::Error;
+use crate::harness::prover::no_contract;
+use crate::harness::settings::Settings;
 use crate::io::cache::cached;
 
 pub(super) const NAME: &str = "halo2";
@@ -128,7 +129,7 @@ pub(crate) struct Parameters<F: Scalar>(Arc<Params<F::Curve>>);
 
 impl<F: Scalar> Parameters<F> {
     /// From memory, else from the disk, else made anew.
-    pub(super) fn get(k: u32, _srs: Option<&Path>, _saved: Option<&[u8]>) -> Result<Self, Error> {
+    pub(super) fn get(k: u32, _: &Settings, _saved: Option<&[u8]>) -> Result<Self, Error> {
         static LOADED: Mutex<BTreeMap<String, Arc<dyn Any + Send + Sync>>> =
             Mutex::new(BTreeMap::new());
         let loaded = || LOADED.lock().expect("nothing panics under this lock");
@@ -191,5 +192,13 @@ impl<F: Scalar> Parameters<F> {
         let strategy = SingleVerifier::new(&self.0);
         plonk::verify_proof(&self.0, key, strategy, &[&[public]], &mut transcript).is_ok()
             && proof.is_empty()
+    }
+
+    pub(super) fn solidity_verifier(
+        &self,
+        _: &VerifyingKey<Curve<F>>,
+        _: usize,
+    ) -> Result<String, Error> {
+        Err(no_contract())
     }
 }

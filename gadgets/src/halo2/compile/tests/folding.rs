@@ -14,15 +14,31 @@ use crate::halo2::compile::lower::lower;
 use crate::halo2::compile::simplify::Echelon;
 use crate::halo2::compile::system::{Generator, Position, Variable};
 
+const COMPACT: [&str; 10] = [
+    "anemoi-bn254-t2",
+    "arion-bn254-t3",
+    "griffin-bn254-t3",
+    "mimc7-bn254-t1",
+    "poseidon-bn254-t3",
+    "poseidon2-bn254-t4",
+    "reinforced-concrete-bn254-t3",
+    "rescue-prime-bn254-t3",
+    "skyscraper2-bn254-t2",
+    "skyscraper2-bn254-t4",
+];
+
 fn for_each_block(mut check: impl FnMut(&dyn Checks, &str, Layout)) {
     fn block<F: Field>(instance: &Instance<F>, layout: Layout) -> Option<Box<dyn Checks>> {
         let fold = instance.compression(2).ok().and_then(|compression| compression.fold());
+        let fold = fold.filter(|_| layout != Layout::Compact);
         let system =
             || lower(&internal::trace(instance, fold), Options { layout, ..Options::default() });
         (F::BITS > 64).then(|| Box::new(Block::new(system(), layout)) as _)
     }
     for entry in entries() {
-        for &layout in Layout::ALL {
+        // The compact layout takes the longest to find.
+        let is_chosen = |it: &&Layout| **it != Layout::Compact || COMPACT.contains(&entry.name);
+        for &layout in Layout::ALL.iter().filter(is_chosen) {
             if let Some(block) = with_instance!(entry.instance, instance => block(instance, layout))
             {
                 check(&*block, entry.name, layout);
@@ -42,7 +58,11 @@ impl<F: Field> Checks for Block<F> {
     /// constraint to spare for each root.
     fn implies_every_definition(&self) -> bool {
         let mut span = Echelon::default();
-        let independent = self.system.constraints.iter().all(|it| span.insert(&it.combination));
+        let copies = self.system.duplicates.iter().map(|it| {
+            &LinearCombination::variable(it.source) - &LinearCombination::variable(it.cell)
+        });
+        let constraints = self.system.constraints.iter().map(|it| it.combination.clone());
+        let independent = constraints.chain(copies).all(|relation| span.insert(&relation));
         let is_implied = |combination: LinearCombination<F>| {
             span.reduce(&combination) == LinearCombination::constant(F::ZERO)
         };
@@ -95,7 +115,7 @@ impl<F: Field> Checks for Block<F> {
     fn size(&self) -> [usize; 7] {
         let ports = self.cells().filter(|&(cell, _)| self.is_port(cell));
         let copied: HashSet<_> = ports.map(|(_, position)| position.column).collect();
-        let Gates { gates, selectors, columns, cost } = &self.gates;
+        let Gates { gates, selectors, columns, cost, .. } = &self.gates;
         [self.rows, self.width, copied.len(), gates.len(), selectors.len(), columns.len(), *cost]
     }
 }
@@ -130,7 +150,7 @@ fn simplifying_and_folding_keep_every_constraint() {
 /// Another shape is another verifying key, under which stored proofs fail.
 #[test]
 fn the_sizes_of_the_catalogues_blocks_are_pinned() {
-    let mut totals = [[0; 7]; 3];
+    let mut totals = [[0; 7]; 4];
     for_each_block(|block, _, layout| {
         totals[layout as usize].iter_mut().zip(block.size()).for_each(|(total, n)| *total += n);
     });
@@ -139,7 +159,8 @@ fn the_sizes_of_the_catalogues_blocks_are_pinned() {
         [
             [7359, 359, 345, 2635, 1280, 651, 171032],
             [2165, 763, 482, 3242, 1090, 1020, 226141],
-            [1062, 3874, 541, 5146, 814, 364, 416538]
+            [1062, 3874, 541, 5146, 814, 364, 416538],
+            [729, 25, 25, 147, 69, 31, 5839]
         ]
     );
 }

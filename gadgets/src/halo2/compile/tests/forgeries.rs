@@ -57,8 +57,9 @@ impl Judge {
     }
 
     fn accepts(&self, values: &[F]) -> bool {
-        let System { constraints, lookups, .. } = &self.block.system;
+        let System { constraints, lookups, duplicates, .. } = &self.block.system;
         constraints.iter().all(|it| it.combination.evaluate(values) == F::ZERO)
+            && duplicates.iter().all(|it| values[it.cell] == values[it.source])
             && lookups.iter().all(|lookup| self.finds(lookup, values))
     }
 

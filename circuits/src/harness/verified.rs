@@ -1,0 +1,29 @@
+//! A proof that has verified, in the form in which a contract takes it.
+
+use hashloom_native::Field;
+
+use super::keys::calldata;
+use super::prover::KeyPair;
+use crate::Error;
+
+/// What `hashloom evm` needs of a proof, whatever its field and its statement.
+pub(crate) struct Verified {
+    pub(crate) calldata: Vec<u8>,
+    /// Writes the contract, if the proof is one for a contract.
+    pub(crate) solidity_verifier: Box<dyn FnOnce() -> Result<String, Error>>,
+}
+
+impl Verified {
+    /// Fails unless `proof` holds for `public`, which has the circuit's length.
+    pub(crate) fn new<F: Field>(
+        keys: Box<dyn KeyPair<F>>,
+        public: &[F],
+        proof: &[u8],
+    ) -> Result<Self, Error> {
+        if !keys.verify(public, proof) {
+            return Err(Error::Failed("the proof does not verify".into()));
+        }
+        let solidity_verifier = Box::new(move || keys.solidity_verifier());
+        Ok(Self { calldata: calldata(public, proof), solidity_verifier })
+    }
+}
