@@ -9,14 +9,15 @@ use super::{elements, groestl, output, tree};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
-use crate::io::proof_file::ProofFile;
+use crate::harness::verified::Verified;
+use crate::io::proof_file::{ProofFile, Transcript};
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::{catalogue, trees};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Verify {
     /// The proof file
-    proof: PathBuf,
+    pub(super) proof: PathBuf,
     /// The public values that you expect: the digest, the root, or the input and then the output
     #[arg(long, value_name = "X,...")]
     public: Vec<String>,
@@ -26,14 +27,18 @@ pub(super) struct Verify {
     /// A stored tree that the proof must be about, with the root and the size that it has now
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
-    /// The ceremony's reference string, for a halo2-kzg proof
+    /// The ceremony's reference string, such as a .ptau file, for a halo2-kzg proof
     #[arg(long, value_name = "PATH")]
-    srs: Option<PathBuf>,
+    pub(super) srs: Option<PathBuf>,
 }
 
 impl Verify {
     pub(super) fn run(self) -> Result<(), Error> {
-        let file = ProofFile::read(&self.proof)?;
+        self.check(ProofFile::read(&self.proof)?).map(drop)
+    }
+
+    /// Verifies the proof in `file`, and prints its public values.
+    pub(super) fn check(&self, file: ProofFile) -> Result<Verified, Error> {
         self.expect.iter().try_for_each(|field| file.check_field(field))?;
         if self.tree.is_some() && file.tree.is_none() {
             return Err(Error::Failed("the proof is not about a stored tree".into()));
@@ -55,6 +60,7 @@ impl Verify {
             layout: Some(file.layout.clone()),
             srs: self.srs.clone(),
             zero_knowledge: file.statement.has_secrets(),
+            evm: file.transcript == Some(Transcript::Keccak),
             ..Settings::default()
         };
         Ok((backend, settings))
@@ -64,7 +70,7 @@ impl Verify {
         &self,
         instance: &Instance<F>,
         file: &ProofFile,
-    ) -> Result<(), Error> {
+    ) -> Result<Verified, Error> {
         let (backend, settings) = self.backend(file)?;
         let prover = backend.prover_for_files::<F>(&settings)?;
         let kind = file.tree.as_ref().map(|options| trees::kind(options, instance)).transpose()?;
@@ -106,7 +112,7 @@ impl Verify {
             None => tree::check_options(file, instance, &self.expect)?,
         }
 
-        file.statement.verify(&*prover, hash, &public, &proof)?;
+        let verified = file.statement.verify(&*prover, hash, &public, &proof)?;
         output::note(format_args!(
             "verified on {} with {}: {}",
             backend.name(),
@@ -116,6 +122,6 @@ impl Verify {
         if let Some(options) = &file.tree {
             output::note(format_args!("the tree is {}", serde_json::json!(options)));
         }
-        output::print_lines(&public)
+        output::print_lines(&public).map(|()| verified)
     }
 }
