@@ -16,3 +16,4 @@ pub(crate) mod statement;
 pub(crate) mod system;
 pub(crate) mod trees;
 pub(crate) mod verified;
+pub(crate) mod workload;

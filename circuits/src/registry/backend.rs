@@ -1,7 +1,8 @@
 //! The one list of backends.
 
 use hashloom_native::{
-    Bls12_381, Bn254, Field, Goldilocks, Instance, P127, Pallas, Vesta, instances,
+    Bls12_381, Bn254, Compression, Convention, Field, Goldilocks, Instance, P127, Pallas, Vesta,
+    instances,
 };
 
 use crate::Error;
@@ -100,9 +101,16 @@ impl Backend {
     pub fn layouts(self) -> &'static [&'static str] {
         match self {
             Self::Native => &[],
-            Self::Halo2 | Self::Halo2Kzg => {
-                &["balanced", "narrow", "wide", "balanced-16", "narrow-16", "wide-16", "compact"]
-            }
+            Self::Halo2 | Self::Halo2Kzg => &[
+                "balanced",
+                "narrow",
+                "wide",
+                "balanced-16",
+                "narrow-16",
+                "wide-16",
+                "compact",
+                "packed",
+            ],
             Self::Plonky2 => &["gate", "basic"],
             Self::Dusk | Self::Groth16 => &["standard"],
         }
@@ -124,6 +132,10 @@ impl Backend {
             let prover = prover.expect("the backend is built and supports the field");
             Chain::of(&*prover, poseidon)?.measure(&*prover, size, runs)
         }
+        let halo2_base = || {
+            let sponge = instances::POSEIDON_BN254_T3.with_convention(Convention::Halo2Base)?;
+            sponge.with_compression(Compression::hash(1))
+        };
         self.check_built()?;
         match self {
             Self::Halo2 => measure(
@@ -132,6 +144,9 @@ impl Backend {
                 size,
                 runs,
             ),
+            Self::Halo2Kzg => {
+                measure(Bn254::prover(self, "halo2-base", settings), &halo2_base()?, size, runs)
+            }
             Self::Plonky2 => measure(
                 Goldilocks::prover(self, "stock", settings),
                 &instances::POSEIDON_GOLDILOCKS_T12,

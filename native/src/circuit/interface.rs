@@ -214,6 +214,17 @@ pub trait Builder: Sized {
         Ok(None)
     }
 
+    /// The word of [`is_less_than`](Self::is_less_than), if the backend has gates that give it for
+    /// less than two splits into bytes and their sums would cost.
+    fn compare(
+        &mut self,
+        left: &Self::Word,
+        right: &Self::Word,
+    ) -> Result<Option<Self::Word>, Self::Error> {
+        let _ = (left, right);
+        Ok(None)
+    }
+
     /// The Grøstl digest of `message`, with one byte in each word. It asserts that they are bytes,
     /// and fails with [`Error::Unsupported`] on Dusk Plonk and R1CS.
     fn groestl(
@@ -314,6 +325,9 @@ pub trait Builder: Sized {
         left: &Self::Word,
         right: &Self::Word,
     ) -> Result<Bit<Self::Word>, Self::Error> {
+        if let Some(is_less) = self.compare(left, right)? {
+            return Ok(Bit(is_less));
+        }
         let half = Self::Field::BYTES / 2;
         let (left, right) = (self.split_bytes(left)?, self.split_bytes(right)?);
         // A subtraction in two halves. The answer is what the high half must borrow.

@@ -29,6 +29,7 @@ pub enum Operation<F: Field> {
     AssertRange(u32, &'static str),
     Swap,
     SplitBytes,
+    Compare,
     Call(Instance<F>),
     CallAndFold(Instance<F>, Fold),
     SwapAndCall(Instance<F>, Swap, Option<Fold>),
@@ -136,6 +137,7 @@ impl<F: Field> Netlist<F> {
                 Operation::AssertRange(bits, _) => format!("assert-range {bits}"),
                 Operation::Swap => "swap".into(),
                 Operation::SplitBytes => "split-bytes".into(),
+                Operation::Compare => "compare".into(),
                 Operation::Call(_) => "call".into(),
                 Operation::CallAndFold(_, sums) => format!("call {:?}", fold(Some(sums))),
                 Operation::SwapAndCall(_, Swap { start, words }, sums) => {
@@ -185,6 +187,7 @@ impl<F: Field> Step<F> {
                 }
             }
             Operation::SplitBytes => b.split_bytes(&words[0]),
+            Operation::Compare => Ok(vec![b.is_less_than(&words[0], &words[1])?.0]),
             Operation::Call(ref instance) => call(b, instance, words, None),
             Operation::CallAndFold(ref instance, fold) => call(b, instance, words, Some(fold)),
             Operation::SwapAndCall(ref instance, swap, fold) => {

@@ -156,6 +156,10 @@ impl<F: Field> Builder for Recorder<F> {
         self.push(Operation::SplitBytes, &[*word], F::BYTES)
     }
 
+    fn compare(&mut self, left: &Wire, right: &Wire) -> Result<Option<Wire>, Error> {
+        Ok(self.push(Operation::Compare, &[*left, *right], 1)?.pop())
+    }
+
     fn call_and_fold(
         &mut self,
         instance: &Instance<F>,

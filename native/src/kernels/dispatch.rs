@@ -27,7 +27,9 @@ pub(crate) fn run<F: Field>(rounds: &impl Rounds<F>, width: usize, mut states: &
 
 fn run_with<F: Field>(kernel: Kernel, rounds: &impl Rounds<F>, width: usize, mut states: &mut [F]) {
     if const { is_big::<F>() } {
-        if let Some(ifma) = Ifma::get().filter(|_| kernel == Kernel::Ifma && states.len() > 4 * width) {
+        if let Some(ifma) =
+            Ifma::get().filter(|_| kernel == Kernel::Ifma && states.len() > 4 * width)
+        {
             states = ifma.in_groups(rounds, width, states);
         } else if let Some(avx2) = Avx2::get().filter(|_| kernel >= Kernel::Avx2) {
             states = avx2.in_groups(rounds, width, states);
@@ -59,7 +61,11 @@ fn fastest_for_descriptions() -> Kernel {
 
 #[inline]
 fn big_entrants() -> [(Kernel, bool); 3] {
-    [(Kernel::Adx, true), (Kernel::Avx2, Avx2::get().is_some()), (Kernel::Ifma, Ifma::get().is_some())]
+    [
+        (Kernel::Adx, true),
+        (Kernel::Avx2, Avx2::get().is_some()),
+        (Kernel::Ifma, Ifma::get().is_some()),
+    ]
 }
 
 #[inline(always)]
@@ -128,7 +134,8 @@ impl<F: Field> Skyscraper<F> {
     }
 
     fn permute_with(&self, kernel: Kernel, mut states: &mut [[Limbs; 2]]) {
-        if let Some(ifma) = (kernel == Kernel::Ifma && states.len() >= 16).then(Ifma::get).flatten() {
+        if let Some(ifma) = (kernel == Kernel::Ifma && states.len() >= 16).then(Ifma::get).flatten()
+        {
             states = ifma.skyscraper::<F>(&self.rounds, states);
         }
         if let Some(avx2) = (kernel >= Kernel::Avx2).then(Avx2::get).flatten() {

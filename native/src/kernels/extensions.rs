@@ -23,9 +23,11 @@ pub struct Extensions {
 
 impl Extensions {
     /// None of them: the portable path.
-    pub const NONE: Self = Self { adx: false, avx2: false, avx512: false, ifma: false, aes: false, vaes: false };
+    pub const NONE: Self =
+        Self { adx: false, avx2: false, avx512: false, ifma: false, aes: false, vaes: false };
     /// All that the kernels know.
-    pub const ALL: Self = Self { adx: true, avx2: true, avx512: true, ifma: true, aes: true, vaes: true };
+    pub const ALL: Self =
+        Self { adx: true, avx2: true, avx512: true, ifma: true, aes: true, vaes: true };
 
     /// Those in use: what the processor has, as far as it is [allowed](Self::allow).
     pub fn active() -> Self {
@@ -74,7 +76,8 @@ impl Kernel {
             let reason = alloc::format!("lacks the instructions of the {self} kernels");
             return Err(Error::Unsupported { instance: "this processor".into(), reason });
         }
-        let [adx, avx2, avx512, ifma] = [Self::Adx, Self::Avx2, Self::Avx512, Self::Ifma].map(|it| it <= self);
+        let [adx, avx2, avx512, ifma] =
+            [Self::Adx, Self::Avx2, Self::Avx512, Self::Ifma].map(|it| it <= self);
         Extensions { adx, avx2, avx512, ifma, aes: adx, vaes: avx2 }.allow();
         Ok(())
     }

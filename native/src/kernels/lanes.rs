@@ -43,10 +43,15 @@ pub(super) fn in_groups<'a, F: Field, G: Group<F, N>, const N: usize>(
         (group, states) = states.split_at_mut(states.len().min(N * width));
         let element = |index| group.get(index).copied().unwrap_or_default();
         let mut words = State::new();
-        words.extend((0..width).map(|i| G::gather(core::array::from_fn(|n| element(n * width + i)))));
+        words.extend(
+            (0..width).map(|i| G::gather(core::array::from_fn(|n| element(n * width + i)))),
+        );
         rounds.run(&mut words);
         for (i, word) in words.iter().enumerate() {
-            group.chunks_exact_mut(width).zip(word.scatter()).for_each(|(state, value)| state[i] = value);
+            group
+                .chunks_exact_mut(width)
+                .zip(word.scatter())
+                .for_each(|(state, value)| state[i] = value);
         }
     }
     states

@@ -40,7 +40,9 @@ impl Race {
     fn run(&self, entrants: &[(Kernel, bool)], work: &mut dyn FnMut(Kernel)) -> Kernel {
         let mut best = (u64::MAX, entrants[0].0);
         if entrants[1..].iter().any(|it| it.1) {
-            for &(kernel, _) in entrants.iter().filter(|it| it.1).cycle().take(HEATS * entrants.len()) {
+            for &(kernel, _) in
+                entrants.iter().filter(|it| it.1).cycle().take(HEATS * entrants.len())
+            {
                 let start = clock();
                 unobserved(|| work(kernel));
                 best = best.min((clock().wrapping_sub(start), kernel));
@@ -65,10 +67,16 @@ mod tests {
 
     #[test]
     fn the_kernel_with_the_least_work_wins_among_those_that_can_run() {
-        let entrants = [(Kernel::Adx, true), (Kernel::Avx2, true), (Kernel::Avx512, true), (Kernel::Ifma, false)];
+        let entrants = [
+            (Kernel::Adx, true),
+            (Kernel::Avx2, true),
+            (Kernel::Avx512, true),
+            (Kernel::Ifma, false),
+        ];
         let mut work = |kernel| {
             assert_ne!(kernel, Kernel::Ifma);
-            (0..if kernel == Kernel::Avx2 { 0 } else { 100_000 }).for_each(|step| _ = core::hint::black_box(step));
+            (0..if kernel == Kernel::Avx2 { 0 } else { 100_000 })
+                .for_each(|step| _ = core::hint::black_box(step));
         };
         let race = Race::new();
         assert_eq!(race.winner(entrants, &mut work), Kernel::Avx2);

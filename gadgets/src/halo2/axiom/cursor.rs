@@ -15,7 +15,7 @@ use std::rc::Rc;
 /// assert_eq!(cursor.clone().reserve(1), 3);
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Cursor(Rc<Cell<usize>>);
+pub struct Cursor(Rc<[Cell<usize>; 3]>);
 
 impl Cursor {
     /// A cursor at row 0.
@@ -25,6 +25,11 @@ impl Cursor {
 
     /// Takes `rows` rows, and returns the first.
     pub fn reserve(&self, rows: usize) -> usize {
-        self.0.replace(self.0.get().saturating_add(rows))
+        self.reserve_in(0, rows)
+    }
+
+    /// The packed layout has two more lanes of columns, which no user's region touches.
+    pub(super) fn reserve_in(&self, lane: usize, rows: usize) -> usize {
+        self.0[lane].replace(self.0[lane].get().saturating_add(rows))
     }
 }

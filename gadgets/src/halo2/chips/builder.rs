@@ -3,7 +3,7 @@
 use std::fmt;
 use std::slice::from_ref;
 
-use hashloom_native::builder::{Builder, Fold, Hint, check_bits};
+use hashloom_native::builder::{Builder, Fold, Hint, Swap, check_bits};
 use hashloom_native::groestl::Size;
 use hashloom_native::{Field, Instance, internal};
 
@@ -63,8 +63,9 @@ impl<F: ChipField> BuilderChip<F> {
     /// # Errors
     /// It fails if the tables do not fit in the circuit's rows.
     pub fn load_tables(&self, mut layouter: impl Layouter<F>) -> Result<(), Error> {
-        let BuilderConfig { permutations, bytes, groestl, .. } = &self.config;
+        let BuilderConfig { permutations, bytes, comparison, groestl, .. } = &self.config;
         let blocks = permutations.iter().map(|it| &it.block).chain(bytes.as_deref());
+        let blocks = blocks.chain(comparison.as_deref());
         let blocks = blocks.chain(groestl.iter().map(|it| &it.round));
         blocks.flat_map(|block| &block.tables).try_for_each(|table| table.load(&mut layouter))
     }
@@ -109,9 +110,21 @@ impl<'a, F: ChipField> CellBuilder<'a, F> {
     }
 
     fn permutation(&self, instance: &Instance<F::Native>) -> Result<&'a Permutation<F>, Error> {
-        let mut all = self.chip.config.permutations.iter();
-        let found = all.find(|known| known.instance.shares_permutation(instance));
-        Ok(found.ok_or_else(|| lacks(instance.name()))?)
+        self.chip.config.permutation(instance).ok_or_else(|| lacks(instance.name()))
+    }
+
+    /// The permuted state and then the sums. A block with a swap takes zero unless there is a `bit`.
+    fn permute(
+        &mut self,
+        permutation: &Permutation<F>,
+        state: &[Word<F>],
+        bit: Option<&Word<F>>,
+    ) -> Result<Vec<Word<F>>, Error> {
+        if permutation.swap.is_none() {
+            return self.fill(&permutation.block, state);
+        }
+        let bit = bit.cloned().map_or_else(|| self.constant(Field::ZERO), Ok)?;
+        self.fill(&permutation.block, &[state, &[bit]].concat())
     }
 
     fn groestl_columns(&mut self) -> Result<GroestlColumns<'_, F>, Error> {
@@ -195,7 +208,7 @@ impl<F: ChipField> Builder for CellBuilder<'_, F> {
 
     fn call(&mut self, instance: &Instance<F::Native>, state: &mut [Word<F>]) -> Result<(), Error> {
         internal::check_call(instance, state.len(), 0, None)?;
-        let outputs = self.fill(&self.permutation(instance)?.block, state)?;
+        let outputs = self.permute(self.permutation(instance)?, state, None)?;
         state[..instance.width()].clone_from_slice(&outputs[..instance.width()]);
         Ok(())
     }
@@ -268,7 +281,29 @@ impl<F: ChipField> Builder for CellBuilder<'_, F> {
         if permutation.fold != Some(fold) {
             return Ok(None);
         }
-        Ok(Some(self.fill(&permutation.block, state)?.split_off(instance.width())))
+        Ok(Some(self.permute(permutation, state, None)?.split_off(instance.width())))
+    }
+
+    fn swap_and_call(
+        &mut self,
+        instance: &Instance<F::Native>,
+        state: &[Word<F>],
+        (swap, bit): (Swap, &Word<F>),
+        fold: Option<Fold>,
+    ) -> Result<Option<Vec<Word<F>>>, Error> {
+        internal::check_call(instance, state.len(), swap.end(), fold)?;
+        let permutation = self.permutation(instance)?;
+        if permutation.swap != Some(swap) || fold.is_some() && permutation.fold != fold {
+            return Ok(None);
+        }
+        let mut permuted = self.permute(permutation, state, Some(bit))?;
+        let sums = permuted.split_off(instance.width());
+        Ok(Some(if fold.is_some() { sums } else { permuted }))
+    }
+
+    fn compare(&mut self, left: &Word<F>, right: &Word<F>) -> Result<Option<Word<F>>, Error> {
+        let Some(block) = self.chip.config.comparison.as_deref() else { return Ok(None) };
+        Ok(self.fill(block, &[left, right].map(Clone::clone))?.pop())
     }
 
     fn groestl(&mut self, size: Size, message: &[Word<F>]) -> Result<Vec<Word<F>>, Error> {

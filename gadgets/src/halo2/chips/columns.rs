@@ -15,6 +15,10 @@ pub struct Columns {
     advice: Vec<Column<Advice>>,
     fixed: Vec<Column<Fixed>>,
     tables: Vec<(TableColumns, Vec<LookupColumns>)>,
+    /// Rows are handed out lane by lane. Lane 0 has the user's columns and the hashes.
+    pub(super) lane: usize,
+    /// The columns of the other lanes, in which the packed layout does its arithmetic.
+    side_lanes: Vec<Columns>,
     pub(super) pair_bytes: bool,
     /// A constraint to leave out. Only the audit sets it.
     pub(super) omission: Option<Omission>,
@@ -67,6 +71,14 @@ impl Columns {
     /// The general advice columns so far. Your own regions may use them too.
     pub fn advice(&self) -> &[Column<Advice>] {
         &self.advice
+    }
+
+    /// The columns of a lane, whose regions lie beside those of every other.
+    pub(super) fn in_lane(&mut self, lane: usize) -> &mut Self {
+        let Some(index) = lane.checked_sub(1) else { return self };
+        let columns = nth(&mut self.side_lanes, index, Self::default);
+        columns.lane = lane;
+        columns
     }
 
     pub(super) fn nth_advice<F: ChipField>(

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use hashloom_native::builder::{Fold, Netlist, Operation};
-use hashloom_native::{Bar, Instance, internal};
+use hashloom_native::builder::{Builder, Fold, Netlist, Operation, Swap};
+use hashloom_native::{Bar, Field, Instance, internal};
 
 use super::columns::Columns;
 use super::field::ChipField;
@@ -15,14 +15,17 @@ use crate::halo2::compile::bar::{self, Options};
 use crate::halo2::compile::block::Block;
 use crate::halo2::compile::groestl::Functions;
 use crate::halo2::compile::linear::LinearCombination;
-use crate::halo2::compile::lower::lower;
+use crate::halo2::compile::lower::lower_after_swap;
 use crate::halo2::compile::system::System;
-use crate::halo2::compile::{Layout, glue};
+use crate::halo2::compile::{Layout, comparison, glue};
 
 /// The columns that arithmetic takes where no permutation sets their number.
 const ARITHMETIC_COLUMNS: usize = 5;
 /// The fewest in which a swap takes two rows, and so adds no rotation to a compact circuit.
 const COMPACT_ARITHMETIC_COLUMNS: usize = 3;
+/// The lanes of the packed layout, and their columns: enough for one path's level beside each hash.
+const PACKED_ARITHMETIC: (usize, usize) = (1, 4);
+const PACKED_INPUTS: (usize, usize) = (2, 3);
 
 /// The columns and gates of a [`BuilderChip`](super::BuilderChip). Cloning it is cheap.
 ///
@@ -36,6 +39,7 @@ pub struct BuilderConfig<F: ChipField> {
     pub(super) arithmetic: Option<Arc<Arithmetic<F>>>,
     pub(super) permutations: Vec<Arc<Permutation<F>>>,
     pub(super) bytes: Option<Arc<Configured<F>>>,
+    pub(super) comparison: Option<Arc<Configured<F>>>,
     pub(super) groestl: Option<Arc<Groestl<F>>>,
     /// A block that holds several constants at once.
     pub(super) constants: Option<Arc<Constants<F>>>,
@@ -62,6 +66,8 @@ pub(super) struct Permutation<F: ChipField> {
     pub(super) instance: Instance<F::Native>,
     /// The sums that the block also gives, after the permuted state.
     pub(super) fold: Option<Fold>,
+    /// The exchange that the block makes first, if the bit after its state is set.
+    pub(super) swap: Option<Swap>,
     pub(super) block: Configured<F>,
 }
 
@@ -97,37 +103,61 @@ impl<F: ChipField> BuilderConfig<F> {
         netlist: &Netlist<F::Native>,
         layout: Layout,
     ) -> Self {
-        use Operation::{AssertRange, Groestl, GroestlCompress, SplitBytes};
+        use Operation::{AssertRange, Compare, Groestl, GroestlCompress, SplitBytes};
 
         let is_groestl = |it: &Operation<_>| matches!(it, Groestl(_) | GroestlCompress);
         let has_groestl = netlist.operations().any(is_groestl);
         let mut config = Self::empty(layout);
-        if !(has_groestl && netlist.operations().all(is_groestl)) {
+        if layout == Layout::Packed {
+            config = config.packed_for(meta, columns, netlist);
+        } else if !(has_groestl && netlist.operations().all(is_groestl)) {
             let instances: Vec<_> = netlist.operations().filter_map(Operation::instance).collect();
             config = Self::new(meta, columns, &instances, layout);
         }
         if netlist.operations().any(|it| matches!(it, AssertRange(8.., _) | SplitBytes)) {
             config = config.with_byte_table(meta, columns);
         }
+        if netlist.operations().any(|it| matches!(it, Compare)) {
+            config = config.with_comparison(meta, columns);
+        }
         if has_groestl { config.with_groestl(meta, columns) } else { config }
     }
 
     /// Adds the table of a [`BytesChip`](super::BytesChip), which needs k ≥ 9. With it, a range
     /// check takes as many rows as one call of that chip. Without it, each bit takes two rows, and
-    /// the builder has no `to_bytes` and no `is_less_than` of whole elements.
+    /// the builder has no `to_bytes`, and `is_less_than` needs [its own gates](Self::with_comparison).
     #[must_use]
     pub fn with_byte_table(self, meta: &mut ConstraintSystem<F>, columns: &mut Columns) -> Self {
         if self.bytes.is_some() {
             return self;
         }
         let mut system = System::with_inputs(1);
-        let options = Options { layout: self.layout, ..Options::default() };
+        let options = Options { layout: self.layout.for_bytes(), ..Options::default() };
         let word = LinearCombination::variable(0);
         let split =
             bar::split(&mut system, &word, &internal::shape(&Bar::<F::Native>::CHI), options);
         system.outputs = split.digits.into_iter().rev().collect();
-        let block = Configured::new(meta, columns, "bytes", Block::new(system, self.layout));
+        let block = Configured::new(meta, columns, "bytes", Block::new(system, options.layout));
         Self { bytes: Some(Arc::new(block)), ..self }
+    }
+
+    /// Adds gates with which `is_less_than` takes 22 rows in the balanced layout, 12 in the wide and
+    /// the packed one, and 82 in the narrow one. They share the [table of bytes](Self::with_byte_table).
+    /// The compact layout gets only that table, which keeps its verifier small.
+    #[must_use]
+    pub fn with_comparison(self, meta: &mut ConstraintSystem<F>, columns: &mut Columns) -> Self {
+        if self.layout == Layout::Compact {
+            return self.with_byte_table(meta, columns);
+        }
+        if self.comparison.is_some() {
+            return self;
+        }
+        let options = Options { layout: self.layout.for_bytes(), ..Options::default() };
+        let block = Block::new(comparison::less_than(options), options.layout);
+        Self {
+            comparison: Some(Arc::new(Configured::new(meta, columns, "comparison", block))),
+            ..self
+        }
     }
 
     /// Adds the gates and tables of a [`GroestlChip`](super::GroestlChip), which need k ≥ 12.
@@ -145,12 +175,43 @@ impl<F: ChipField> BuilderConfig<F> {
         let spread = add("spread", functions.spread());
         let width = round.block.width;
         let groestl = Some(Arc::new(Groestl { round, last_round, spread }));
-        Self { groestl, ..self }.with_cells(meta, columns, width)
+        Self { groestl, ..self }.with_cells(meta, columns, (0, width))
     }
 
     pub(in super::super) fn empty(layout: Layout) -> Self {
-        let (cells, arithmetic, permutations, bytes, groestl, constants) = Default::default();
-        Self { layout, cells, arithmetic, permutations, bytes, groestl, constants }
+        let (cells, arithmetic, permutations, bytes, comparison, groestl, constants) =
+            Default::default();
+        Self { layout, cells, arithmetic, permutations, bytes, comparison, groestl, constants }
+    }
+
+    /// Every row pays for each lane and each swap, so a circuit gets only those that it uses.
+    fn packed_for(
+        mut self,
+        meta: &mut ConstraintSystem<F>,
+        columns: &mut Columns,
+        netlist: &Netlist<F::Native>,
+    ) -> Self {
+        let swaps = netlist.operations().filter_map(fused_swap).map(|(it, swap)| (it, Some(swap)));
+        let calls = netlist.operations().filter_map(Operation::instance).map(|it| (it, None));
+        for (instance, swap) in swaps.chain(calls) {
+            self = self.with_block(meta, columns, (instance, swap), "permutation");
+        }
+        let is_one_block = |operation: &Operation<_>| match operation {
+            Operation::Constant(_) | Operation::AssertEqual(_) | Operation::Call(_) => true,
+            Operation::CallAndFold(instance, fold) => {
+                self.permutation(instance).is_some_and(|it| it.fold == Some(*fold))
+            }
+            _ => false,
+        };
+        let is_chain = netlist.operations().all(is_one_block);
+        match self.permutations.first().map(|it| it.ports()) {
+            Some(ports) if is_chain => self.with_cells(meta, columns, (0, ports)),
+            _ => self.with_arithmetic(meta, columns, ARITHMETIC_COLUMNS),
+        }
+    }
+
+    pub(super) fn permutation(&self, instance: &Instance<F::Native>) -> Option<&Permutation<F>> {
+        self.permutations.iter().map(|it| &**it).find(|it| it.instance.shares_permutation(instance))
     }
 
     /// The regions of its calls get this `name`.
@@ -161,22 +222,32 @@ impl<F: ChipField> BuilderConfig<F> {
         instance: &Instance<F::Native>,
         name: &'static str,
     ) -> Self {
-        let config = self.with_permutation(meta, columns, instance, name);
-        // Arithmetic stays within the columns that have equality enabled already.
-        let block = &config.permutations[0].block.block;
-        let ports = (block.system.inputs + block.system.outputs.len()).min(block.width);
+        let swap = (self.layout == Layout::Packed).then(|| swap_of_paths(instance)).flatten();
+        let config = self.with_block(meta, columns, (instance, swap), name);
+        let ports = config.permutations[0].ports();
         config.with_arithmetic(meta, columns, ports)
     }
 
     /// Like [`with_instance`](Self::with_instance), without gates for inputs or arithmetic.
+    #[allow(dead_code, reason = "only the bridge to halo2-base needs it")]
     pub(in super::super) fn with_permutation(
-        mut self,
+        self,
         meta: &mut ConstraintSystem<F>,
         columns: &mut Columns,
         instance: &Instance<F::Native>,
         name: &'static str,
     ) -> Self {
-        if self.permutations.iter().any(|known| known.instance.shares_permutation(instance)) {
+        self.with_block(meta, columns, (instance, None), name)
+    }
+
+    fn with_block(
+        mut self,
+        meta: &mut ConstraintSystem<F>,
+        columns: &mut Columns,
+        (instance, swap): (&Instance<F::Native>, Option<Swap>),
+        name: &'static str,
+    ) -> Self {
+        if self.permutation(instance).is_some() {
             return self;
         }
         let fold = instance.compression(2).ok().and_then(|compression| compression.fold());
@@ -184,12 +255,17 @@ impl<F: ChipField> BuilderConfig<F> {
         let fold = fold.filter(|_| self.layout != Layout::Compact);
         let Columns { pair_bytes, omission, .. } = *columns;
         let options = Options { layout: self.layout, pair_bytes, omission };
-        let Ok(block) = cache::compiled(instance, (fold, options), || {
-            let system = lower(&internal::trace(instance, fold), options);
+        let Ok(block) = cache::compiled(instance, (fold, swap, options), || {
+            let system = lower_after_swap(&internal::trace(instance, fold), swap, options);
             Ok::<_, Infallible>(Block::new(system, options.layout))
         });
         let block = Configured::new(meta, columns, name, block);
-        self.permutations.push(Arc::new(Permutation { instance: instance.clone(), fold, block }));
+        self.permutations.push(Arc::new(Permutation {
+            instance: instance.clone(),
+            fold,
+            swap,
+            block,
+        }));
         self
     }
 
@@ -200,33 +276,68 @@ impl<F: ChipField> BuilderConfig<F> {
         width: usize,
     ) -> Self {
         let layout = self.layout;
-        let width = if layout == Layout::Compact { COMPACT_ARITHMETIC_COLUMNS } else { width };
+        let ((lane, width), inputs) = match layout {
+            Layout::Compact => ((0, COMPACT_ARITHMETIC_COLUMNS), (0, COMPACT_ARITHMETIC_COLUMNS)),
+            Layout::Packed => (PACKED_ARITHMETIC, PACKED_INPUTS),
+            _ => ((0, width), (0, width)),
+        };
         self.arithmetic.get_or_insert_with(|| {
             let mut add = |name, system| {
-                Configured::new(meta, columns, name, Block::in_layout(system, width, layout))
+                Configured::new(
+                    meta,
+                    columns.in_lane(lane),
+                    name,
+                    Block::in_layout(system, width, layout),
+                )
             };
             Arc::new(Arithmetic {
                 mul_add: add("a·b + c", glue::mul_add()),
                 swap: add("swap", glue::swap()),
             })
         });
-        self.with_cells(meta, columns, width)
+        self.with_cells(meta, columns, inputs)
     }
 
     fn with_cells(
         mut self,
         meta: &mut ConstraintSystem<F>,
         columns: &mut Columns,
-        width: usize,
+        (lane, width): (usize, usize),
     ) -> Self {
         self.cells.get_or_insert_with(|| {
             let row = Block::with_width(glue::free_cells(width), width);
-            let witness = Configured::new(meta, columns, "witness", row);
+            let witness = Configured::new(meta, columns.in_lane(lane), "witness", row);
             let hint = Configured { name: "hint", ..witness.clone() };
             Arc::new(Cells { witness, hint, constant: constants(meta, columns, "constant", 1, 1) })
         });
         self
     }
+}
+
+impl<F: ChipField> Permutation<F> {
+    /// The columns that have equality enabled, within which other blocks then stay.
+    fn ports(&self) -> usize {
+        let block = &self.block.block;
+        (block.system.inputs + block.system.outputs.len()).min(block.width)
+    }
+}
+
+fn fused_swap<F: Field>(operation: &Operation<F>) -> Option<(&Instance<F>, Swap)> {
+    if let Operation::SwapAndCall(instance, swap, _) = operation {
+        Some((instance, *swap))
+    } else {
+        None
+    }
+}
+
+/// Where a binary path's nodes lie in the instance's state, if they lie side by side.
+fn swap_of_paths<F: Field>(instance: &Instance<F>) -> Option<Swap> {
+    let level = Netlist::record(|b| {
+        let words = b.private_words(instance.compression(2)?.node_words(), None)?;
+        let bit = b.bit(&words[0], "")?;
+        b.gadget(instance).compress_ordered(&bit, &words, &words).map(drop)
+    });
+    level.ok()?.0.operations().find_map(fused_swap).map(|it| it.1)
 }
 
 /// A block of `count` constants in `width` columns.

@@ -17,6 +17,7 @@ use crate::halo2::compile::system::LocalColumn;
 #[derive(Clone, Debug)]
 pub(super) struct Configured<F: ChipField> {
     pub(super) name: &'static str,
+    pub(super) lane: usize,
     pub(super) block: Arc<Block<F::Native>>,
     pub(super) advice: BTreeMap<LocalColumn, Column<Advice>>,
     /// The fixed cells of each region: selectors, round constants and tags.
@@ -34,7 +35,7 @@ impl<F: ChipField> Configured<F> {
     ) -> Self {
         let block = block.into();
         let (advice, fixed, tables) = Default::default();
-        let mut configured = Self { name, block, advice, fixed, tables };
+        let mut configured = Self { name, lane: columns.lane, block, advice, fixed, tables };
         configured.take_advice(meta, columns);
         configured.create_gates(meta, columns);
         configured

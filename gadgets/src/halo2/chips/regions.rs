@@ -52,7 +52,7 @@ impl<F: ChipField> Regions<F> {
         let values = self.witness(function, &inputs);
         #[cfg(feature = "audit")]
         self.cheat.borrow_mut().count(&function.block);
-        let top = self.placement.reserve(function.block.rows);
+        let top = self.placement.reserve_in(function.lane, function.block.rows);
         layouter.region(function.name, &mut |mut region| {
             fill(&mut region, top, function, &inputs, values.as_ref())
         })

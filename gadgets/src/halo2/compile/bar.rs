@@ -13,6 +13,8 @@
 //!
 //! A prime marks the row above. Lookups hold every digit, the gap's too, below its radix. Limbs
 //! have at most 128 bits, so a negative gap cannot wrap round p into that range.
+//!
+//! In the packed layout all these rows lie side by side in one, and a sum needs no running cells.
 
 use std::ops::Range;
 
@@ -21,13 +23,14 @@ use hashloom_native::internal::BarShape;
 
 use super::Layout;
 use super::linear::{LinearCombination, VariableId};
-use super::system::{self, Generator, LocalColumn, Lookup, Position, Split, System};
+use super::system::{self, Frame, Generator, LocalColumn, Lookup, Position, Split, System};
 use super::table::{BarTable, Table};
 use crate::compile::forgery::Omission;
 
-const FLAG: LocalColumn = LocalColumn::Running(0);
-const WORD: LocalColumn = LocalColumn::Running(1);
-const IMAGE: LocalColumn = LocalColumn::Running(2);
+/// The running columns.
+const FLAG: usize = 0;
+const WORD: usize = 1;
+const IMAGE: usize = 2;
 
 /// The choices that shape a system.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,7 +62,7 @@ pub(crate) fn bar<F: Field>(
 /// The rows that the split of one word takes.
 pub(super) fn rows(shape: &BarShape, options: Options) -> usize {
     let (radices, rotation) = BarTable::new(shape, options.pair_bytes).regroup(shape);
-    1 + limbs(radices.len(), rotation, options.layout.digits_per_row()).len()
+    1 + limbs(radices.len(), rotation, options.layout.digits_per_limb()).len()
 }
 
 /// Which of so many digits make each limb.
@@ -79,7 +82,7 @@ pub(crate) fn split<F: Field>(
 ) -> Split<F> {
     let table = BarTable::new(shape, options.pair_bytes);
     let (radices, rotation) = table.regroup(shape);
-    let per_row = options.layout.digits_per_row();
+    let per_row = options.layout.digits_per_limb();
     let margin_radices = vec![table.largest_radix(); per_row];
     let table = Table::Bar(table);
     let table = system.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
@@ -88,22 +91,15 @@ pub(crate) fn split<F: Field>(
     });
 
     let limbs = limbs(radices.len(), rotation, per_row);
-    let first_row = system.split_rows() + 1;
-    let generator = Generator::Digits(word.clone(), radices.clone());
-    let (digits, images) = look_up(system, table, generator, &radices, &limbs, first_row);
-    let (word, (flags, gaps, margin)) = (word.clone(), Default::default());
-    let mut split = Split {
-        word,
-        radices,
-        limbs,
-        first_row,
-        digits,
-        images,
-        flags,
-        gaps,
-        margin,
-        margin_radices,
+    let frame = match options.layout {
+        Layout::Packed => Frame::Flat { row: system.split_rows(), lookup: per_row },
+        _ => Frame::Stacked(system.split_rows() + 1),
     };
+    let generator = Generator::Digits(word.clone(), radices.clone());
+    let (digits, images) = look_up(system, table, generator, &radices, &limbs, frame);
+    let (word, (flags, gaps, margin)) = (word.clone(), Default::default());
+    let mut split =
+        Split { word, radices, limbs, frame, digits, images, flags, gaps, margin, margin_radices };
 
     split.assert_digits_make_word(system);
     if options.omission != Some(Omission::Canonicity) {
@@ -113,9 +109,35 @@ pub(crate) fn split<F: Field>(
     split
 }
 
+/// Adds digits for `value` in the table of an earlier split. Nothing here ties them to it.
+pub(super) fn digits_of<F: Field>(
+    system: &mut System<F>,
+    value: &LinearCombination<F>,
+    radices: &[u32],
+    options: Options,
+) -> Vec<VariableId> {
+    let limbs = limbs(radices.len(), 0, options.layout.digits_per_limb());
+    let (generator, frame) =
+        (Generator::Digits(value.clone(), radices.into()), Frame::Stacked(system.split_rows()));
+    look_up(system, 0, generator, radices, &limbs, frame).0
+}
+
 impl<F: Field> Split<F> {
-    fn position(&self, column: LocalColumn, limb: usize) -> Option<Position> {
-        Some(Position { column, row: self.first_row + limb })
+    /// The place of a flag or a running sum.
+    fn position(&self, column: usize, limb: usize) -> Option<Position> {
+        let (column, row) = match self.frame {
+            Frame::Stacked(row) => (column, row + limb),
+            Frame::Flat { row, .. } if column == FLAG => (limb, row),
+            // Only the images before the rotation and those after it have a sum.
+            Frame::Flat { row, .. } => {
+                (self.limbs.len() - 1 + usize::from(limb + 1 < self.limbs.len()), row)
+            }
+        };
+        Some(Position { column: LocalColumn::Running(column), row })
+    }
+
+    fn is_flat(&self) -> bool {
+        matches!(self.frame, Frame::Flat { .. })
     }
 
     /// `sum` with one more limb of `cells` at its bottom.
@@ -135,6 +157,9 @@ impl<F: Field> Split<F> {
         let last = self.limbs.len() - 1;
         let sum = (0..last).fold(LinearCombination::constant(F::ZERO), |sum, limb| {
             let sum = self.append(&sum, &self.digits, limb);
+            if self.is_flat() {
+                return sum;
+            }
             LinearCombination::variable(system.materialize(NAME, sum, self.position(WORD, limb)))
         });
         system.assert_zero(NAME, &self.append(&sum, &self.digits, last) - &self.word);
@@ -145,6 +170,9 @@ impl<F: Field> Split<F> {
         let limbs = (0..self.limbs.len()).filter(|&limb| digits.contains(&self.limbs[limb].start));
         limbs.fold(LinearCombination::constant(F::ZERO), |sum, limb| {
             let sum = self.append(&sum, &self.images, limb);
+            if self.is_flat() && self.limbs[limb].end < digits.end {
+                return sum;
+            }
             LinearCombination::variable(system.materialize(
                 "the images make the output",
                 sum,
@@ -167,8 +195,11 @@ impl<F: Field> Split<F> {
         let radices = &self.margin_radices;
         let generator = Generator::Margin(self.gaps.clone(), radices.clone());
         let one_row = 0..radices.len();
-        (self.margin, _) =
-            look_up(system, table, generator, radices, &[one_row], self.first_row - 1);
+        let before = match self.frame {
+            Frame::Stacked(row) => Frame::Stacked(row - 1),
+            Frame::Flat { row, .. } => Frame::Flat { row, lookup: 0 },
+        };
+        (self.margin, _) = look_up(system, table, generator, radices, &[one_row], before);
 
         let mut previous = &join(&self.margin, radices) + &LinearCombination::constant(F::ONE);
         for (limb, gap) in self.gaps.iter().enumerate() {
@@ -187,19 +218,23 @@ impl<F: Field> Split<F> {
     }
 }
 
-/// Adds cells for the digits that `generator` gives and for their images, one limb a row, and looks
-/// them up. Nothing here ties the digits to a value.
+/// Adds cells for the digits that `generator` gives and for their images, and looks them up.
+/// Nothing here ties the digits to a value.
 fn look_up<F: Field>(
     system: &mut System<F>,
     table: usize,
     generator: Generator<F>,
     radices: &[u32],
     limbs: &[Range<usize>],
-    first_row: usize,
+    frame: Frame,
 ) -> (Vec<VariableId>, Vec<VariableId>) {
     let mut lookups = Vec::new();
-    for (row, limb) in (first_row..).zip(limbs) {
-        let on_row = radices[limb.clone()].iter().enumerate();
+    for (index, limb) in limbs.iter().enumerate() {
+        let (row, first) = match frame {
+            Frame::Stacked(row) => (row + index, 0),
+            Frame::Flat { row, lookup } => (row, lookup + limb.start),
+        };
+        let on_row = (first..).zip(&radices[limb.clone()]);
         lookups.extend(on_row.map(|(lookup, &tag)| Lookup { table, lookup, row, tag }));
     }
     let mut generator = Some(generator);
@@ -214,7 +249,7 @@ fn look_up<F: Field>(
 }
 
 /// The number with these cells as its digits, most significant first.
-fn join<F: Field>(cells: &[VariableId], radices: &[u32]) -> LinearCombination<F> {
+pub(super) fn join<F: Field>(cells: &[VariableId], radices: &[u32]) -> LinearCombination<F> {
     let digits = cells.iter().zip(radices);
     digits.fold(LinearCombination::constant(F::ZERO), |sum, (&cell, &radix)| {
         &(&sum * F::from(radix)) + &LinearCombination::variable(cell)

@@ -106,6 +106,7 @@ impl<F: Field> Survey<'_, F> {
                 Generator::Input if hints.is_some() => ForgeryKind::Hint,
                 Generator::Input => ForgeryKind::Input,
                 Generator::Value(_) => ForgeryKind::Commitment,
+                Generator::Inverse(_) => ForgeryKind::Hint,
                 Generator::Root(..) => ForgeryKind::Root,
                 Generator::Digits(..)
                 | Generator::Margin(..)

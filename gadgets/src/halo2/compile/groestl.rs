@@ -89,7 +89,7 @@ impl Functions {
         let bytes_per_row = match layout {
             Layout::Narrow | Layout::Compact => 1,
             Layout::Balanced => 2,
-            Layout::Wide => 4,
+            Layout::Wide | Layout::Packed => 4,
         };
         Self { bytes_per_row, tables: vec![byte_table(omission), carry_table()] }
     }

@@ -3,28 +3,45 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hashloom_native::Field;
+use hashloom_native::builder::Swap;
 use hashloom_native::internal::{self, Id, Op, Program};
 
-use super::Layout;
 use super::bar::{self, Options};
 use super::linear::LinearCombination;
 use super::simplify::Simplifier;
 use super::system::{Generator, System};
+use super::{Layout, glue};
 use crate::compile::degree::reduce_degree;
 
 /// The highest degree of a constraint, before its selector. With the selector that makes 6, and
 /// the prover's domain does not double again until 10.
 const DEGREE: usize = 5;
 
+#[cfg(test)]
 pub(crate) fn lower<F: Field>(program: &Program<F>, options: Options) -> System<F> {
+    lower_after_swap(program, None, options)
+}
+
+/// With a `swap`, the system has one more input: the bit that exchanges the nodes before the program.
+pub(crate) fn lower_after_swap<F: Field>(
+    program: &Program<F>,
+    swap: Option<Swap>,
+    options: Options,
+) -> System<F> {
     let program = reduce_degree(program, DEGREE, options.omission);
-    let mut system = System::with_inputs(program.inputs);
+    let mut system = System::with_inputs(program.inputs + usize::from(swap.is_some()));
+    let mut inputs: Vec<_> = (0..system.inputs).map(LinearCombination::variable).collect();
+    if let Some(swap) = swap {
+        let bit = inputs.pop().expect("the bit is the last input");
+        let (left, right) = inputs[swap.start..swap.end()].split_at_mut(swap.words);
+        glue::exchange(&mut system, &bit, left, right);
+    }
     let mut simplifier = Simplifier::default();
     let mut combinations: Vec<LinearCombination<F>> = Vec::with_capacity(program.ops.len());
     let mut bar_outputs = Vec::new().into_iter();
     for (position, op) in program.ops.iter().enumerate() {
         let combination = match op {
-            Op::Input => LinearCombination::variable(position),
+            Op::Input => inputs[position].clone(),
             Op::Linear(terms, constant) => {
                 let mut sum = LinearCombination::constant(*constant);
                 terms.iter().for_each(|&(factor, id)| sum.add_scaled(factor, &combinations[id]));

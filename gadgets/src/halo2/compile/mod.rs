@@ -9,6 +9,7 @@
 pub(crate) mod bar;
 pub(crate) mod block;
 mod compact;
+pub(crate) mod comparison;
 pub(crate) mod fold;
 #[cfg(feature = "audit")]
 pub(crate) mod forge;

@@ -34,6 +34,8 @@ pub(crate) enum Generator<F> {
     Input,
     Value(LinearCombination<F>),
     Root(LinearCombination<F>, Root<F>),
+    /// The inverse of the value, or zero.
+    Inverse(LinearCombination<F>),
     /// The top digit of the value in these radices. A `NextDigit` follows for each further one.
     Digits(LinearCombination<F>, Vec<u32>),
     /// Like `Digits`, of the first of these values that is not zero, less one.
@@ -83,6 +85,15 @@ impl Lookup {
     }
 }
 
+/// Where some limbs lie.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Frame {
+    /// One a row, from this row on.
+    Stacked(usize),
+    /// Side by side in a row, from a lookup on.
+    Flat { row: usize, lookup: usize },
+}
+
 /// The cells of one word's split.
 #[derive(Clone, Debug)]
 pub(crate) struct Split<F> {
@@ -90,8 +101,7 @@ pub(crate) struct Split<F> {
     pub(crate) radices: Vec<u32>,
     /// Which digits make each limb. No limb straddles the Bar's rotation.
     pub(crate) limbs: Vec<Range<usize>>,
-    /// The row of the top limb.
-    pub(super) first_row: usize,
+    pub(super) frame: Frame,
     pub(crate) digits: Vec<VariableId>,
     pub(crate) images: Vec<VariableId>,
     /// One for each limb but the last.
@@ -256,6 +266,9 @@ impl<F: Field> System<F> {
                     let mut word = [radicand.evaluate(&values)];
                     F::roots(&mut word, root);
                     word[0]
+                }
+                Variable::Cell(Generator::Inverse(value), _) => {
+                    value.evaluate(&values).invert_or_zero()
                 }
                 Variable::Cell(Generator::Digits(value, radices), _) => {
                     split(value.evaluate(&values), radices)

@@ -22,7 +22,7 @@ pub type Word<F> = AssignedCell<F, F>;
 pub(super) struct Placement;
 
 impl Placement {
-    pub(super) fn reserve(&self, _rows: usize) -> usize {
+    pub(super) fn reserve_in(&self, _lane: usize, _rows: usize) -> usize {
         0
     }
 }

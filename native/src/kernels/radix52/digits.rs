@@ -128,7 +128,8 @@ impl<F: Field, V: Madd> Radix52<F, V> {
         let mut digits = split(&F::MODULUS, 2);
         for_each_digit!(i => {
             digits[i] += 1 << BITS;
-            digits[i + 1] -= 1;
+            // This is also evaluated for the small fields, which never use it.
+            digits[i + 1] = digits[i + 1].wrapping_sub(1);
         }; 3 2 1 0);
         digits
     };

@@ -1,5 +1,6 @@
 //! halo2-axiom, with KZG commitments on BN254.
 
+mod baseline;
 #[allow(clippy::duplicate_mod, reason = "one source serves both Halo2 crates")]
 #[path = "../common/mod.rs"]
 mod common;

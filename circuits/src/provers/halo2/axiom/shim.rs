@@ -29,6 +29,7 @@ use hashloom_gadgets::halo2_kzg::{BuilderChip, BuilderConfig, ChipField, Cursor,
 pub(super) use hashloom_gadgets::internal::halo2_kzg as audit;
 use rand_core_06::OsRng;
 
+use super::baseline;
 use crate::Error;
 use crate::harness::prover::no_contract;
 use crate::harness::settings::Settings;
@@ -48,12 +49,10 @@ pub(crate) trait Scalar:
             G1: CurveExt<ScalarExt = Self, AffineExt = Curve<Self>>,
             G2Affine: SerdeCurveAffine,
         > + Debug;
-    /// The columns of the crate's own Poseidon chip, if it has one over this field.
+    /// The columns of the usual Poseidon chip.
     type Baseline: Clone;
 
-    fn configure_baseline(_: &mut ConstraintSystem<Self>) -> Self::Baseline {
-        unreachable!("the registry has no baseline over this field")
-    }
+    fn configure_baseline(_: &mut ConstraintSystem<Self>) -> Self::Baseline;
 
     /// Lays out a chain of so many compressions, whose end is public.
     fn lay_out_baseline(
@@ -61,9 +60,7 @@ pub(crate) trait Scalar:
         _: impl Layouter<Self>,
         _: (&[Value<Self>], usize),
         _: Column<Instance>,
-    ) -> Result<(), plonk::Error> {
-        unreachable!("the registry has no baseline over this field")
-    }
+    ) -> Result<(), plonk::Error>;
 
     /// Reads and checks a reference string, cut down to 2^k points.
     fn read_srs(bytes: &[u8], k: u32) -> Result<Srs<Self>, SrsError>;
@@ -88,7 +85,21 @@ pub(crate) trait Scalar:
 
 impl Scalar for Fr {
     type Engine = Bn256;
-    type Baseline = ();
+    type Baseline = baseline::Config;
+
+    fn configure_baseline(meta: &mut ConstraintSystem<Fr>) -> baseline::Config {
+        baseline::configure(meta)
+    }
+
+    fn lay_out_baseline(
+        config: baseline::Config,
+        layouter: impl Layouter<Fr>,
+        (inputs, calls): (&[Value<Fr>], usize),
+        public: Column<Instance>,
+    ) -> Result<(), plonk::Error> {
+        // Its sponge pads two words with a second call.
+        baseline::lay_out(config, layouter, (inputs, calls / 2), public)
+    }
 
     fn read_srs(bytes: &[u8], k: u32) -> Result<Srs<Fr>, SrsError> {
         chips::read_srs(bytes, k)
@@ -150,8 +161,9 @@ pub(super) fn assign<F: Scalar>(
     Ok(())
 }
 
-pub(super) fn count_constraints<C>(_: &C, _: &Usage) -> usize {
-    unreachable!("the registry has no baseline on KZG")
+/// halo2-base has one gate, with one constraint.
+pub(super) fn count_constraints<C>(_: &C, usage: &Usage) -> usize {
+    usage.selectors.len()
 }
 
 /// The commitment scheme at one k.

@@ -44,7 +44,7 @@ impl<F: Scalar> Prover<F::Native> for Halo2<F> {
             insecure_setup: shim::HAS_SETUP && self.settings.srs.is_none(),
             max_k: MAX_K,
             chains_compressions: true,
-            fuses_swaps: false,
+            fuses_swaps: self.name == Layout::Packed.name(),
         }
     }
 
