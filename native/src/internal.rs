@@ -18,6 +18,14 @@ pub mod groestl {
     pub use crate::kernels::groestl::{mix_column, sbox};
 }
 
+/// The designers' rules for round numbers.
+pub mod rules {
+    pub use crate::primitives::rules::{
+        Bound, Derivation, Rounds, Target, anemoi, gmimc, griffin, hydra, mimc, neptune, poseidon,
+        poseidon2, rescue_prime,
+    };
+}
+
 /// The description of `instance` as data. Its inputs are the state and the key. Its outputs are the
 /// permuted state, then the digest that `fold` takes from it, if one is given.
 pub fn trace<F: Field>(instance: &Instance<F>, fold: Option<Fold>) -> Program<F> {

@@ -17,6 +17,7 @@ mod output;
 mod prove;
 mod reproduce;
 mod request;
+mod rounds;
 mod selection;
 mod tree;
 mod verify;
@@ -66,6 +67,8 @@ enum Command {
     Certify(certify::Certify),
     /// Measure the tables of the source documents, and write a report
     Reproduce(reproduce::Reproduce),
+    /// Derive a design's round numbers from the bound of each attack
+    Rounds(rounds::RoundNumbers),
 }
 
 /// Runs the `hashloom` command with these arguments, which do not include the program's name.
@@ -101,6 +104,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
         Command::Audit(command) => command.run(),
         Command::Certify(command) => command.run(),
         Command::Reproduce(command) => command.run(),
+        Command::Rounds(command) => command.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -14,6 +14,7 @@ mod hydra;
 mod proofs;
 mod register;
 mod reproduce;
+mod rounds;
 mod support;
 mod trees;
 

@@ -42,7 +42,6 @@ pub(crate) mod circuit;
 mod matrices;
 mod megafono;
 pub(crate) mod named;
-mod round_numbers;
 mod rounds;
 
 use alloc::boxed::Box;
@@ -59,6 +58,7 @@ pub use self::megafono::Megafono;
 use self::megafono::{Direct, Halves, next_block, schedule};
 use self::rounds::{Rounds, rolling_constants};
 use crate::circuit::Builder;
+use crate::primitives::rules::{self, Target};
 use crate::{Error, Field, Instance, Matrix, Word};
 
 /// A key of four words. It is wiped when dropped, and `Debug` does not show it.
@@ -122,7 +122,7 @@ impl<F: Field> Hydra<F> {
     /// # Errors
     /// It fails on any other level.
     pub fn new(security_bits: u32) -> Result<Self, Error> {
-        round_numbers::rounds::<F>(security_bits)?;
+        round_numbers::<F>(security_bits)?;
         Ok(Self::named("hydra", security_bits, matrices::derive))
     }
 
@@ -150,7 +150,7 @@ impl<F: Field> Hydra<F> {
 
     fn build(&self, mixers: impl FnOnce() -> Mixers<F>) -> &Built<F> {
         self.built.get_or_init(|| {
-            let counts = round_numbers::rounds::<F>(self.security_bits);
+            let counts = round_numbers::<F>(self.security_bits);
             let rounds = Arc::new(Rounds::new(counts.expect("the level was checked"), mixers()));
             Box::new(Built { stages: circuit::instances(self.name, &rounds), rounds })
         })
@@ -293,6 +293,12 @@ impl<F: Field> Hydra<F> {
     pub fn stage(&self, stage: Stage) -> &Instance<F> {
         &self.build(self.mixers).stages[stage as usize]
     }
+}
+
+/// The numbers of internal rounds and of head rounds.
+fn round_numbers<F: Field>(security_bits: u32) -> Result<(usize, usize), Error> {
+    let rounds = rules::hydra(&Target::of::<F>().at_level(security_bits), 4)?.rounds;
+    Ok(rounds.partial.zip(rounds.head).expect("Hydra has rounds of both kinds"))
 }
 
 /// The input is the nonce and then the IV.

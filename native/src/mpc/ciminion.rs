@@ -1,4 +1,4 @@
-//! Ciminion's keystream (ePrint 2021/267, Figure 3). It is here only to be counted.
+//! Ciminion's keystream (ePrint 2021/267, Figure 3). It is here only for comparison.
 
 use alloc::format;
 use alloc::vec::Vec;

@@ -1,10 +1,8 @@
-//! The ciphers of the Hydra paper's tables, run on shares to be counted: over 2¹²⁷ + 45, at 128
-//! bits of security, with a shared key and a public nonce.
+//! The ciphers of the Hydra paper's tables: over 2¹²⁷ + 45, at 128 bits of security, with a secret
+//! key and a public nonce. Each is written once, and runs in the clear, on shares and on the tracer.
 //!
-//! HadesMiMC, Rescue and GMiMC run the descriptions of Poseidon, Rescue-Prime and keyless GMiMC on
-//! the key plus the input. Those have the ciphers' non-linear layers, and other constants and no
-//! round keys, which are linear and cost nothing. So their counts are the ciphers', but their
-//! outputs are not, and none is returned.
+//! HadesMiMC, Rescue and GMiMC have their key schedules, but our own constants and matrices, since
+//! the paper does not give those of its benchmarks.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -12,13 +10,15 @@ use alloc::vec::Vec;
 use libm::{floor, log2};
 
 use super::ciminion::Ciminion;
-use super::{Cost, Evaluator, Shared};
+use super::{Cost, Evaluator};
 use crate::error::require;
 use crate::hydra::Megafono;
 use crate::instances::HYDRA_P127_T4;
-use crate::primitives::round_numbers::log2_p;
-use crate::primitives::{Gmimc, Mimc, Poseidon, RescuePrime};
-use crate::{Error, Field, Matrix, P127, Permutation};
+use crate::ir::Program;
+use crate::primitives::linear::add_words;
+use crate::primitives::rules::{self, Target};
+use crate::primitives::{Gmimc, Hades, Mimc, Rescue};
+use crate::{Error, Field, P127, Permutation, Word};
 
 const KAPPA: usize = 128;
 
@@ -46,10 +46,9 @@ pub struct Count {
     pub rounds: Vec<usize>,
     /// The cost, with the keystream opened.
     pub cost: Cost,
+    /// The squarings that are no part of a cube or a root.
+    pub lone_squares: u64,
 }
-
-type Parties = Evaluator<P127, 2>;
-type Words<'a> = Vec<Shared<'a, P127, 2>>;
 
 impl Cipher {
     /// In the order of the tables.
@@ -78,100 +77,128 @@ impl Cipher {
         }
     }
 
-    /// Computes and opens `length` words of keystream between two parties.
+    /// The numbers of rounds for `length` words, as the tables list them.
+    fn rounds(self, length: usize) -> Result<Vec<usize>, Error> {
+        require!(
+            (4..=MAX_WORDS).contains(&length),
+            "ciphers are compared on 4 to {MAX_WORDS} words, not {length}"
+        );
+        let (target, mimc) = (Target::of::<P127>(), Mimc::<P127>::recommended_rounds(3)?);
+        Ok(match self {
+            Self::Hydra => HYDRA_P127_T4.rounds().to_vec(),
+            Self::Ciminion | Self::CiminionWithoutKeySchedule => {
+                vec![(2 * (KAPPA + 6)).div_ceil(3), (KAPPA + 37).div_ceil(12).max(6)]
+            }
+            Self::HadesMimc => {
+                let total = 4 + mimc - floor(2.0 * log2(target.log_p()) / log2(3.0)) as usize;
+                vec![6, total - 6]
+            }
+            Self::Rescue | Self::RescueWithoutKeySchedule => {
+                vec![(2 * (KAPPA + 2).div_ceil(4 * length)).max(10)]
+            }
+            Self::Gmimc => vec![rules::gmimc_of_any_width(&target, length).rounds.total()],
+            Self::MimcCtr => vec![mimc],
+        })
+    }
+
+    /// What the parties share for `length` words: the key 1, 2, 3, …, or else its round keys if the
+    /// cipher runs without its key schedule.
+    ///
+    /// # Errors
+    /// Like the methods below, it fails unless `length` is 4 to 256.
+    pub fn secrets(self, length: usize) -> Result<Vec<P127>, Error> {
+        let rounds = self.rounds(length)?;
+        let key = |words: usize| (1..=words as u64).map(P127::from).collect::<Vec<_>>();
+        Ok(match self {
+            Self::Hydra => key(4),
+            Self::Ciminion => key(2),
+            Self::CiminionWithoutKeySchedule => {
+                subkeys(&Ciminion::new(rounds[0], rounds[1]), &key(2), length)
+            }
+            Self::HadesMimc | Self::Rescue => key(length),
+            Self::RescueWithoutKeySchedule => {
+                Rescue::of_any_size(length, rounds[0])?.round_keys(&key(length)).concat()
+            }
+            Self::Gmimc | Self::MimcCtr => key(1),
+        })
+    }
+
+    /// The keystream for the nonce 1. The block ciphers encrypt (1, 0, …, 0), and MiMC counts from 1.
+    fn evaluate<W: Word<P127>>(self, length: usize, secrets: &[W]) -> Result<Vec<W>, Error> {
+        let rounds = self.rounds(length)?;
+        let mut x = vec![W::from(P127::ZERO); length];
+        x[0] = P127::ONE.into();
+        match self {
+            Self::Hydra => {
+                let [key, input] = [secrets, &x].map(|words| core::array::from_fn(|i| words[i]));
+                x = HYDRA_P127_T4.evaluate(key, input).take(length).collect();
+            }
+            Self::Ciminion => {
+                let cipher = Ciminion::new(rounds[0], rounds[1]);
+                x = cipher.keystream(x[0], &subkeys(&cipher, secrets, length));
+            }
+            Self::CiminionWithoutKeySchedule => {
+                x = Ciminion::new(rounds[0], rounds[1]).keystream(x[0], secrets);
+            }
+            Self::HadesMimc => {
+                Hades::of_any_size(length, rounds[0], rounds[1])
+                    .encrypt(&mut x, &mut secrets.to_vec());
+            }
+            Self::Rescue | Self::RescueWithoutKeySchedule => {
+                let cipher = Rescue::of_any_size(length, rounds[0])?;
+                let keys = match self {
+                    Self::Rescue => cipher.round_keys(secrets).concat(),
+                    _ => secrets.to_vec(),
+                };
+                cipher.encrypt(&mut x, |x, step| add_words(x, &keys[step * length..]));
+            }
+            Self::Gmimc => Gmimc::of_any_size(length, rounds[0]).encrypt(&mut x, secrets[0]),
+            Self::MimcCtr => {
+                let cipher = Mimc::new(3, rounds[0])?;
+                for (counter, word) in (1u64..).zip(&mut x) {
+                    let mut state = [P127::from(counter).into(), secrets[0]];
+                    cipher.rounds(&mut state);
+                    *word = state[0];
+                }
+            }
+        }
+        x.truncate(length);
+        Ok(x)
+    }
+
+    /// `length` words of keystream under the [`secrets`](Self::secrets), computed in the clear.
+    ///
+    /// # Errors
+    /// It fails unless `length` is 4 to 256.
+    pub fn keystream(self, length: usize) -> Result<Vec<P127>, Error> {
+        self.evaluate(length, &self.secrets(length)?)
+    }
+
+    /// The same computation as straight-line code, whose inputs are the secrets.
+    ///
+    /// # Errors
+    /// It fails unless `length` is 4 to 256.
+    pub fn program(self, length: usize) -> Result<Program<P127>, Error> {
+        let mut outcome = Ok(());
+        let program = Program::trace(self.secrets(length)?.len(), |words| {
+            outcome = self.evaluate(length, words).map(|keystream| *words = keystream);
+        });
+        outcome.map(|()| program)
+    }
+
+    /// Computes and opens the keystream between two parties of the evaluator.
     ///
     /// # Errors
     /// It fails unless `length` is 4 to 256.
     pub fn count(self, length: usize) -> Result<Count, Error> {
-        require!(
-            (4..=MAX_WORDS).contains(&length),
-            "ciphers are counted on 4 to {MAX_WORDS} words, not {length}"
-        );
-        let parties = &Parties::new(0);
-        let (rounds, keystream) = match self {
-            Self::Hydra => hydra(parties, length),
-            Self::CiminionWithoutKeySchedule => ciminion(parties, length, false),
-            Self::Ciminion => ciminion(parties, length, true),
-            Self::HadesMimc => hades_mimc(parties, length)?,
-            Self::RescueWithoutKeySchedule => rescue(parties, length, false)?,
-            Self::Rescue => rescue(parties, length, true)?,
-            Self::Gmimc => {
-                let rounds = Gmimc::<P127>::rounds_at_any_width(length);
-                (vec![rounds], keyed(&Gmimc::of_any_size(length, rounds), parties))
-            }
-            Self::MimcCtr => mimc_ctr(parties, length)?,
-        };
-        parties.open(&keystream[..length])?;
-        Ok(Count { rounds, cost: parties.cost() })
+        let parties = Evaluator::<P127, 2>::new(0);
+        let shares: Vec<_> = self.secrets(length)?.iter().map(|&it| parties.share(it)).collect();
+        parties.open(&self.evaluate(length, &shares)?)?;
+        let (cost, lone_squares) = (parties.cost(), parties.lone_squares.get());
+        Ok(Count { rounds: self.rounds(length)?, cost, lone_squares })
     }
 }
 
-fn key(parties: &Parties, words: usize) -> Words<'_> {
-    (1..=words as u64).map(|word| parties.share(word.into())).collect()
-}
-
-/// The permutation of a key as wide as its state, plus a nonce.
-fn keyed<'a>(permutation: &impl Permutation<Field = P127>, parties: &'a Parties) -> Words<'a> {
-    let mut state = key(parties, permutation.width());
-    state[0] += P127::ONE;
-    permutation.rounds(&mut state);
-    state
-}
-
-/// The Cauchy matrix 1/(i + j + 1).
-fn mds(width: usize) -> Matrix<P127> {
-    let inverse = |n| P127::from(n as u64).invert().expect("n is not zero");
-    let inverses: Vec<_> = (1..2 * width).map(inverse).collect();
-    Matrix::of_any_size(width, |i, j| inverses[i + j])
-}
-
-fn hydra(parties: &Parties, length: usize) -> (Vec<usize>, Words<'_>) {
-    let key = [1u32, 2, 3, 4].map(|word| parties.share(word.into()));
-    let keystream = HYDRA_P127_T4.evaluate(key, [P127::ONE.into(); 4]).take(length).collect();
-    (HYDRA_P127_T4.rounds().to_vec(), keystream)
-}
-
-fn ciminion(parties: &Parties, length: usize, has_schedule: bool) -> (Vec<usize>, Words<'_>) {
-    let (long, short) = ((2 * (KAPPA + 6)).div_ceil(3), (KAPPA + 37).div_ceil(12).max(6));
-    let cipher = Ciminion::new(long, short);
-    let mut subkeys = key(parties, length.next_multiple_of(2));
-    if has_schedule {
-        subkeys = cipher.subkeys([subkeys[0], subkeys[1]]).take(subkeys.len()).collect();
-    }
-    (vec![long, short], cipher.keystream(P127::ONE.into(), &subkeys))
-}
-
-fn hades_mimc(parties: &Parties, length: usize) -> Result<(Vec<usize>, Words<'_>), Error> {
-    let saved = floor(2.0 * log2(log2_p::<P127>()) / log2(3.0)) as usize;
-    let (full, total) = (6, 4 + Mimc::<P127>::recommended_rounds(3)? - saved);
-    let permutation = Poseidon::of_any_size(mds(length), full, total - full);
-    Ok((vec![full, total - full], keyed(&permutation, parties)))
-}
-
-fn rescue(
-    parties: &Parties,
-    length: usize,
-    has_schedule: bool,
-) -> Result<(Vec<usize>, Words<'_>), Error> {
-    let rounds = (2 * (KAPPA + 2).div_ceil(4 * length)).max(10);
-    let permutation = RescuePrime::of_any_size(mds(length), rounds)?;
-    let mut state = keyed(&permutation, parties);
-    if has_schedule {
-        // The schedule is the same rounds on the key, and keeps step with those on the data.
-        let mut round_key = key(parties, length);
-        permutation.rounds(&mut round_key);
-        state.iter_mut().zip(round_key).for_each(|(word, key)| *word += key);
-    }
-    Ok((vec![rounds], state))
-}
-
-fn mimc_ctr(parties: &Parties, length: usize) -> Result<(Vec<usize>, Words<'_>), Error> {
-    let rounds = Mimc::<P127>::recommended_rounds(3)?;
-    let (cipher, key) = (Mimc::new(3, rounds)?, parties.share(P127::ONE));
-    let block = |counter: u64| {
-        let mut state = [P127::from(counter).into(), key];
-        cipher.rounds(&mut state);
-        state[0]
-    };
-    Ok((vec![rounds], (0..length as u64).map(block).collect()))
+fn subkeys<W: Word<P127>>(cipher: &Ciminion<P127>, key: &[W], length: usize) -> Vec<W> {
+    cipher.subkeys([key[0], key[1]]).take(length.next_multiple_of(2)).collect()
 }

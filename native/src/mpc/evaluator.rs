@@ -17,6 +17,8 @@ pub struct Cost {
     pub squares: u64,
     /// Pairs (r, 1/r).
     pub inverses: u64,
+    /// The elements that were opened, in preparation and online, results included.
+    pub openings: u64,
     /// The longest chain of openings that depend on an input, those of results included. Openings
     /// that do not wait for each other share a round.
     pub online_rounds: u64,
@@ -37,6 +39,8 @@ impl Cost {
 pub struct Evaluator<F, const PARTIES: usize> {
     pub(super) randomness: RefCell<Sampler>,
     cost: Cell<Cost>,
+    /// The squares that are no part of a higher power.
+    pub(super) lone_squares: Cell<u64>,
     /// Why no result can be opened. A description has no way to return an error.
     pub(super) fault: Cell<Option<&'static str>>,
     field: PhantomData<F>,
@@ -47,7 +51,8 @@ impl<F: Field, const PARTIES: usize> Evaluator<F, PARTIES> {
     pub fn new(seed: u64) -> Self {
         const { assert!(PARTIES >= 2, "sharing takes at least two parties") };
         let randomness = Sampler::shake128(&[b"hashloom dealer", &seed.to_le_bytes()]).into();
-        Self { randomness, cost: Cell::default(), fault: Cell::default(), field: PhantomData }
+        let (cost, lone_squares, fault) = Default::default();
+        Self { randomness, cost, lone_squares, fault, field: PhantomData }
     }
 
     /// What has been used so far.

@@ -47,6 +47,7 @@ impl<F: Field, const N: usize> Evaluator<F, N> {
             Time::Preparation(round) => Time::Preparation(round + 1),
             Time::Online(round) => Time::Online(round + 1),
         };
+        self.spend(|cost| cost.openings += 1);
         self.spend(|cost| match time {
             Time::Preparation(round) => {
                 cost.preparation_rounds = cost.preparation_rounds.max(round)
@@ -82,6 +83,7 @@ impl<F: Field, const N: usize> Evaluator<F, N> {
 
     /// The power, for an exponent that is not zero.
     pub(super) fn power(&self, x: Sharing<F, N>, exponent: u64) -> Sharing<F, N> {
+        self.lone_squares.update(|count| count + u64::from(exponent == 2));
         if exponent == 3 { self.cube(x) } else { self.square_and_multiply(x, exponent) }
     }
 

@@ -5,12 +5,15 @@ use alloc::vec::Vec;
 use core::iter::repeat_with;
 use core::slice;
 
+use super::linear::add_words;
 use super::{add_constants, check_rounds, check_width, has_no_root};
 use crate::constants::Sampler;
+use crate::error::require;
 use crate::field::limbs;
-use crate::{Error, Field, Permutation, Root, Word};
+use crate::{Error, Field, MAX_WIDTH, Permutation, Root, Word};
 
-/// The Arion permutation: the cipher under the zero key. **Published attacks have weakened it.**
+/// The Arion block cipher, and its permutation, which is the cipher under the zero key.
+/// **Published attacks have weakened it.**
 ///
 /// The designers draw their constants at random. These come from SHAKE128 of `Arion(p,t,R,d1,d2)`,
 /// so no other library computes the same function.
@@ -20,6 +23,7 @@ pub struct Arion<F> {
     rounds: Vec<Round<F>>,
     /// Of degree d₂.
     root: Root<F>,
+    key_words: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -36,13 +40,13 @@ impl<F: Field> Permutation for Arion<F> {
         self.width
     }
 
-    fn rounds<W: Word<F>>(&self, x: &mut [W]) {
-        linear_layer(x);
-        for round in &self.rounds {
-            self.triangular_system(x, round);
-            linear_layer(x);
-            add_constants(x, &round.constants);
-        }
+    fn key_words(&self) -> usize {
+        self.key_words
+    }
+
+    fn rounds<W: Word<F>>(&self, state: &mut [W]) {
+        let (x, round_keys) = state.split_at_mut(self.width);
+        self.keyed_rounds(x, round_keys);
     }
 }
 
@@ -63,6 +67,20 @@ fn linear_layer<F: Field, W: Word<F>>(x: &mut [W]) {
 }
 
 impl<F: Field> Arion<F> {
+    /// Missing round keys count as zero.
+    #[inline(always)]
+    fn keyed_rounds<W: Word<F>>(&self, x: &mut [W], round_keys: &[W]) {
+        let mut keys = round_keys.chunks(self.width);
+        add_words(x, keys.next().unwrap_or_default());
+        linear_layer(x);
+        for round in &self.rounds {
+            self.triangular_system(x, round);
+            linear_layer(x);
+            add_constants(x, &round.constants);
+            add_words(x, keys.next().unwrap_or_default());
+        }
+    }
+
     /// From the last word down. σ is the sum of the inputs and outputs of the words after this one.
     fn triangular_system<W: Word<F>>(&self, x: &mut [W], round: &Round<F>) {
         let (last, front) = x.split_last_mut().expect("the width is at least 2");
@@ -95,7 +113,53 @@ impl<F: Field> Arion<F> {
             coefficients: repeat_with(|| coefficients(&mut sampler)).take(width - 1).collect(),
             constants: repeat_with(|| sampler.rejecting()).take(width).collect(),
         };
-        Ok(Self { width, rounds: repeat_with(round).take(rounds).collect(), root })
+        Ok(Self { width, rounds: repeat_with(round).take(rounds).collect(), root, key_words: 0 })
+    }
+
+    /// The block cipher, for an [`Instance`](crate::Instance) and so for circuits. Its key is the
+    /// round keys of [`encrypt`](Self::encrypt).
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Instance, primitives::Arion};
+    ///
+    /// let cipher = Instance::new("keyed-arion", Arion::cipher(3, 6)?)?;
+    /// let (mut block, round_keys) = ([Bn254::from(1u32); 3], [Bn254::from(2u32); 21]);
+    /// cipher.permute_keyed(&mut block, &round_keys)?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails where [`new`](Self::new) does, and if block and key have more than 40 words.
+    pub fn cipher(width: usize, rounds: usize) -> Result<Self, Error> {
+        let permutation = Self::new(width, rounds)?;
+        let key_words = (rounds + 1) * width;
+        require!(
+            width + key_words <= MAX_WIDTH,
+            "an instance has at most {MAX_WIDTH} words, and Arion at this width has {key_words} \
+             of round keys alone; `encrypt` has no such limit"
+        );
+        Ok(Self { key_words, ..permutation })
+    }
+
+    /// Encrypts one block. Arion has no key schedule, so `round_keys` has one block of independent
+    /// words to add first, and one to add after each round.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, primitives::Arion};
+    ///
+    /// let mut block = [Bn254::from(1u32); 8];
+    /// Arion::new(8, 4)?.encrypt(&mut block, &[Bn254::from(2u32); 40])?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails if the block or the round keys have the wrong length.
+    pub fn encrypt<W: Word<F>>(&self, block: &mut [W], round_keys: &[W]) -> Result<(), Error> {
+        let key_words = (self.rounds.len() + 1) * self.width;
+        Error::check_elements("a block of Arion", self.width, block.len())?;
+        Error::check_elements("Arion's key", key_words, round_keys.len())?;
+        self.keyed_rounds(block, round_keys);
+        Ok(())
     }
 }
 

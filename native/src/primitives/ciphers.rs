@@ -43,23 +43,27 @@ impl<F: Field> Permutation for Hades<F> {
 
     fn rounds<W: Word<F>>(&self, state: &mut [W]) {
         let (x, key) = state.split_at_mut(self.width());
-        let mut k: State<W> = key.iter().copied().collect();
-        add_words(x, &k);
-        for (round, constants) in self.constants.chunks_exact(x.len()).enumerate() {
-            if k.is_empty() {
-                add_constants(x, constants);
-            } else {
-                self.mds.apply(&mut k);
-                add_constants(&mut k, constants);
-            }
-            powers(if self.partial.contains(&round) { &mut x[..1] } else { x });
-            self.mds.apply(x);
-            add_words(x, &k);
-        }
+        self.encrypt(x, &mut key.iter().copied().collect::<State<W>>());
     }
 }
 
 impl<F: Field> Hades<F> {
+    /// The rounds under the key `k`, which ends as the last round key. Without one, they permute.
+    pub(crate) fn encrypt<W: Word<F>>(&self, x: &mut [W], k: &mut [W]) {
+        add_words(x, k);
+        for (round, constants) in self.constants.chunks_exact(x.len()).enumerate() {
+            if k.is_empty() {
+                add_constants(x, constants);
+            } else {
+                self.mds.apply(k);
+                add_constants(k, constants);
+            }
+            powers(if self.partial.contains(&round) { &mut x[..1] } else { x });
+            self.mds.apply(x);
+            add_words(x, k);
+        }
+    }
+
     /// The cipher, whose key is as long as its block. A round is x ← M·S(x) + k, after k ← M·k + c.
     ///
     /// # Errors
@@ -81,14 +85,18 @@ impl<F: Field> Hades<F> {
     ) -> Result<Self, Error> {
         check_width("HADES", 2, width)?;
         poseidon::check_rounds(full_rounds, partial_rounds)?;
+        Ok(Self::of_any_size(width, full_rounds, partial_rounds))
+    }
+
+    pub(crate) fn of_any_size(width: usize, full_rounds: usize, partial_rounds: usize) -> Self {
         let mut grain = Grain::new(0, width, full_rounds, partial_rounds);
         let count = width * (full_rounds + partial_rounds);
-        Ok(Self {
+        Self {
             partial: full_rounds / 2..full_rounds / 2 + partial_rounds,
             constants: repeat_with(|| grain.rejecting()).take(count).collect(),
-            mds: hilbert(width)?,
+            mds: hilbert(width),
             key_words: 0,
-        })
+        }
     }
 }
 
@@ -126,20 +134,45 @@ impl<F: Field> Permutation for Rescue<F> {
     fn rounds<W: Word<F>>(&self, state: &mut [W]) {
         let (x, key) = state.split_at_mut(self.width());
         let mut k: State<W> = key.iter().copied().collect();
-        for (steps_done, constants) in self.constants.iter().enumerate() {
-            self.step(x, steps_done);
+        self.encrypt(x, |x, steps_done| {
             if k.is_empty() {
-                add_constants(x, constants);
+                add_constants(x, &self.constants[steps_done]);
             } else {
-                self.step(&mut k, steps_done);
-                add_constants(&mut k, constants);
+                self.step_key(&mut k, steps_done);
                 add_words(x, &k);
             }
-        }
+        });
     }
 }
 
 impl<F: Field> Rescue<F> {
+    /// The steps, with `add_key` before the first and after each one. It gets the steps done.
+    pub(crate) fn encrypt<W: Word<F>>(
+        &self,
+        x: &mut [W],
+        mut add_key: impl FnMut(&mut [W], usize),
+    ) {
+        for steps_done in 0..self.constants.len() {
+            self.step(x, steps_done);
+            add_key(x, steps_done);
+        }
+    }
+
+    /// The key schedule: what is added before the first step and after each one.
+    pub(crate) fn round_keys<W: Word<F>>(&self, key: &[W]) -> Vec<Vec<W>> {
+        let mut k = key.to_vec();
+        let round_key = |steps_done| {
+            self.step_key(&mut k, steps_done);
+            k.clone()
+        };
+        (0..self.constants.len()).map(round_key).collect()
+    }
+
+    fn step_key<W: Word<F>>(&self, k: &mut [W], number: usize) {
+        self.step(k, number);
+        add_constants(k, &self.constants[number]);
+    }
+
     /// M·S(x) of the step with this number. Steps count from 1, and the odd ones take roots.
     fn step<W: Word<F>>(&self, x: &mut [W], number: usize) {
         if number > 0 {
@@ -168,22 +201,20 @@ impl<F: Field> Rescue<F> {
     /// constants have a singular matrix.
     pub fn permutation(width: usize, rounds: usize) -> Result<Self, Error> {
         let cipher = Self::generate(width, rounds)?;
-        let mut k = alloc::vec![F::ZERO; width];
-        let round_key = |(steps_done, constants): (usize, &Vec<F>)| {
-            cipher.step(&mut k, steps_done);
-            add_constants(&mut k, constants);
-            k.clone()
-        };
-        let constants = cipher.constants.iter().enumerate().map(round_key).collect();
+        let constants = cipher.round_keys(&alloc::vec![F::ZERO; width]);
         Ok(Self { constants, key_words: 0, ..cipher })
     }
 
-    /// The constants are c, A·c + b, and so on, with A, c and b from the designers' seed.
     fn generate(width: usize, rounds: usize) -> Result<Self, Error> {
         check_width("Rescue", 1, width)?;
         check_rounds("Rescue", rounds)?;
+        Self::of_any_size(width, rounds)
+    }
+
+    /// The constants are c, A·c + b, and so on, with A, c and b from the designers' seed.
+    pub(crate) fn of_any_size(width: usize, rounds: usize) -> Result<Self, Error> {
         let mut sampler = Sampler::shake256(&[b"winteriscoming"]);
-        let a = Matrix::<F>::from_fn(width, |_, _| sampler.wide())?;
+        let a = Matrix::<F>::of_any_size(width, |_, _| sampler.wide());
         require!(a.inverse().is_some(), "Rescue's constants have a singular matrix at this width");
         let mut draw = || repeat_with(|| sampler.wide()).take(width).collect::<Vec<F>>();
         let (c, b) = (draw(), draw());
@@ -194,7 +225,7 @@ impl<F: Field> Rescue<F> {
             Some(c)
         };
         let constants = successors(Some(c), next).take(2 * rounds + 1).collect();
-        Ok(Self { constants, mds: hilbert(width)?, root: Root::new(F::ALPHA)?, key_words: width })
+        Ok(Self { constants, mds: hilbert(width), root: Root::new(F::ALPHA)?, key_words: width })
     }
 }
 
@@ -204,8 +235,8 @@ fn check_key(width: usize) -> Result<(), Error> {
 }
 
 /// The matrix 1/(i + j + 1). As a Cauchy matrix, it is MDS.
-fn hilbert<F: Field>(width: usize) -> Result<Matrix<F>, Error> {
+fn hilbert<F: Field>(width: usize) -> Matrix<F> {
     let inverse = |sum| F::from(sum).invert().expect("the sum is below p");
     let inverses: Vec<F> = (1..2 * width as u32).map(inverse).collect();
-    Matrix::from_fn(width, |i, j| inverses[i + j])
+    Matrix::of_any_size(width, |i, j| inverses[i + j])
 }

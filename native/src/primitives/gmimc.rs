@@ -32,10 +32,16 @@ impl<F: Field> Permutation for Gmimc<F> {
             if round > 0 {
                 x.rotate_right(1);
             }
-            let f = (x[0] + constant).pow(F::ALPHA);
-            x[1..].iter_mut().for_each(|word| *word += f);
+            expand(x, x[0] + constant);
         }
     }
+}
+
+/// Adds the S-box of `input` to every word but the first.
+#[inline(always)]
+fn expand<F: Field, W: Word<F>>(x: &mut [W], input: W) {
+    let f = input.pow(F::ALPHA);
+    x[1..].iter_mut().for_each(|word| *word += f);
 }
 
 impl<F: Field> Gmimc<F> {
@@ -50,6 +56,15 @@ impl<F: Field> Gmimc<F> {
             "GMiMC has 1 to {MAX_ROUNDS} rounds, not {rounds}"
         );
         Ok(Self::of_any_size(width, rounds))
+    }
+
+    /// The paper's block cipher with a key of one word: round i, from 1 up, adds i times the key to
+    /// the input of its S-box, and rotates left.
+    pub(crate) fn encrypt<W: Word<F>>(&self, x: &mut [W], key: W) {
+        for (round, &constant) in (1..).zip(&self.constants) {
+            expand(x, x[0] + key.times(round) + constant);
+            x.rotate_left(1);
+        }
     }
 
     pub(crate) fn of_any_size(width: usize, rounds: usize) -> Self {

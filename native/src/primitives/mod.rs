@@ -26,8 +26,10 @@ mod poseidon;
 mod poseidon2;
 mod reinforced_concrete;
 mod rescue;
-pub(crate) mod round_numbers;
+mod round_numbers;
+pub(crate) mod rules;
 mod skyscraper;
+mod skyscraper_type3;
 mod tip5;
 
 pub use self::anemoi::Anemoi;
@@ -45,4 +47,5 @@ pub use self::poseidon2::Poseidon2;
 pub use self::reinforced_concrete::ReinforcedConcrete;
 pub use self::rescue::{RescuePrime, Rpo};
 pub use self::skyscraper::Skyscraper;
+pub use self::skyscraper_type3::SkyscraperType3;
 pub use self::tip5::Tip5;

@@ -91,13 +91,6 @@ impl<F: Field> Poseidon<F> {
         Ok(Self::of(full_rounds, partial_rounds, constants, mds))
     }
 
-    /// The description alone, at any width, to be counted. Its constants are no one's.
-    pub(crate) fn of_any_size(mds: Matrix<F>, full_rounds: usize, partial_rounds: usize) -> Self {
-        let count = mds.size() * (full_rounds + partial_rounds);
-        let constants = (0..count as u32).map(F::from).collect();
-        Self { full_rounds, partial_rounds, constants, mds, kernel: None, convention: None }
-    }
-
     fn of(full_rounds: usize, partial_rounds: usize, constants: Vec<F>, mds: Matrix<F>) -> Self {
         let kernel = Hades::new(&mds, full_rounds, &constants);
         Self { full_rounds, partial_rounds, constants, mds, kernel, convention: None }

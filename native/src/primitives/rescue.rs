@@ -104,11 +104,6 @@ impl<F: Field> RescuePrime<F> {
         let inverse = half(0)?.inverse().expect("the generator's powers are distinct");
         Layers::new("Rescue-XLIX", inverse.times(&half(width)?).transpose(), rounds).map(Self)
     }
-
-    /// With another matrix, at any width, to be counted.
-    pub(crate) fn of_any_size(mds: Matrix<F>, rounds: usize) -> Result<Self, Error> {
-        Layers::new("Rescue-XLIX", mds, rounds).map(Self)
-    }
 }
 
 impl Rpo {

@@ -1,17 +1,10 @@
-//! The designers' rules for round numbers, at 128 bits of security and with their margins.
+//! The round numbers that the designers' rules give for 128 bits of security.
 
-use libm::{ceil, floor, log2};
-use num_bigint::BigUint;
-
+use super::rules::{self, Target};
 use super::{
     Anemoi, Arion, Gmimc, Griffin, Mimc, MimcFeistel, Neptune, Poseidon, Poseidon2, RescuePrime,
-    anemoi, check_width, griffin, neptune, poseidon2,
 };
-use crate::field::limbs;
 use crate::{Error, Field, Root};
-
-/// The security level in bits.
-const KAPPA: f64 = 128.0;
 
 impl<F: Field> Poseidon<F> {
     /// The designers' numbers of full and of partial rounds for 128 bits of security: of the pairs
@@ -31,29 +24,8 @@ impl<F: Field> Poseidon<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<(usize, usize), Error> {
-        check_width("Poseidon", 2, width)?;
-        let with_margin = (2..100).step_by(2).filter_map(|full| {
-            let partial = (1..500).find(|&partial| passes_bounds::<F>(width, full, partial))?;
-            Some((full + 2, (partial * 1075).div_ceil(1000)))
-        });
-        let cheapest = with_margin.min_by_key(|&(full, partial)| width * full + partial);
-        Ok(cheapest.expect("every width that is admitted passes within these limits"))
+        Ok(rules::poseidon(&Target::of::<F>(), width)?.rounds.pair())
     }
-}
-
-/// Poseidon's bounds: one statistical, one for interpolation, and four for Gröbner bases.
-fn passes_bounds<F: Field>(width: usize, full: usize, partial: usize) -> bool {
-    let (t, d, log_p) = (width as f64, F::ALPHA as f64, log2_p::<F>());
-    let (rounds, log_d) = ((full + partial) as f64, log2(d));
-    let q = width / 3;
-    let u = q * full / 2 + partial + F::ALPHA as usize;
-    full >= if KAPPA <= floor(log_p - (d - 1.0) / 2.0) * (t + 1.0) { 6 } else { 10 }
-        && rounds
-            >= 1.0 + ceil(KAPPA.min(F::BITS.into()) / log_d) + ceil_log(F::ALPHA, width) as f64
-        && rounds >= KAPPA.min(log_p) / log_d
-        && rounds >= t - 1.0 + (KAPPA / (t + 1.0)).min(log_p / 2.0) / log_d
-        && ((width - 1) * full + partial) as f64 >= t - 2.0 + KAPPA / (2.0 * log_d)
-        && binomial((full - 1) * width + partial + q + u, u).pow(2) > two_to_the(127)
 }
 
 impl<F: Field> Poseidon2<F> {
@@ -71,8 +43,7 @@ impl<F: Field> Poseidon2<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<(usize, usize), Error> {
-        poseidon2::check_width(width)?;
-        Poseidon::<F>::recommended_rounds(width)
+        Ok(rules::poseidon2(&Target::of::<F>(), width)?.rounds.pair())
     }
 }
 
@@ -91,13 +62,7 @@ impl<F: Field> RescuePrime<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<usize, Error> {
-        check_width("Rescue-Prime", F::DIGEST_WORDS + 1, width)?;
-        let attacked = least(|n| {
-            let variables = width * (n - 1) + width - F::DIGEST_WORDS;
-            let degree = (F::ALPHA as usize - 1) * width * (n - 1) / 2 + 2;
-            binomial(variables + degree, variables) > two_to_the(64)
-        });
-        Ok((3 * attacked.max(5)).div_ceil(2))
+        Ok(rules::rescue_prime(&Target::of::<F>(), width)?.rounds.total())
     }
 }
 
@@ -116,19 +81,7 @@ impl<F: Field> Griffin<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<usize, Error> {
-        griffin::check_width(width)?;
-        let d = F::ALPHA as usize;
-        if (width, d) == (3, 5) {
-            // The formula gives 12, which the paper's table raised in December 2023.
-            return Ok(14);
-        }
-        let algebraic = least(|n| {
-            let all_variables = binomial(n * (d + width) + 1, 1 + width * n);
-            let few_variables = binomial(d.pow(n as u32) + 1 + n, 1 + n);
-            all_variables.min(few_variables) >= two_to_the(64)
-        });
-        let differential = ceil(2.5 * KAPPA / (log2_p::<F>() - log2(d as f64 - 1.0))) as usize;
-        Ok((12 * differential.max(6).max(1 + algebraic)).div_ceil(10))
+        Ok(rules::griffin(&Target::of::<F>(), width)?.rounds.total())
     }
 }
 
@@ -147,12 +100,7 @@ impl<F: Field> Anemoi<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<usize, Error> {
-        let columns = anemoi::columns(width)?;
-        // The designers measured this for α = 3, 5, 7, 9 and 11.
-        let excess = const { [1, 2, 4, 7, 9][(F::ALPHA as usize - 3) / 2] };
-        let attacked =
-            least(|n| binomial(4 * columns * n + excess, 2 * columns * n) >= two_to_the(64));
-        Ok((attacked + 2 + (columns + 1).min(5)).max(8))
+        Ok(rules::anemoi(&Target::of::<F>(), width)?.rounds.total())
     }
 }
 
@@ -198,10 +146,7 @@ impl<F: Field> Neptune<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<(usize, usize), Error> {
-        neptune::check_width(width)?;
-        let (t, log_d) = (width as f64, log2(F::ALPHA as f64));
-        let attacked = ceil((KAPPA.min(log2_p::<F>()) - 6.0 + log2(t)) / log_d + 3.0 + t);
-        Ok((6, (9 * attacked as usize).div_ceil(8)))
+        Ok(rules::neptune(&Target::of::<F>(), width)?.rounds.pair())
     }
 }
 
@@ -218,13 +163,7 @@ impl<F: Field> Gmimc<F> {
     /// # Errors
     /// It fails on a width that [`new`](Self::new) refuses.
     pub fn recommended_rounds(width: usize) -> Result<usize, Error> {
-        check_width("GMiMC", 2, width)?;
-        Ok(Self::rounds_at_any_width(width))
-    }
-
-    pub(crate) fn rounds_at_any_width(width: usize) -> usize {
-        let interpolation = ceil_log(F::ALPHA, modulus::<F>().pow(2)) + 2 * width;
-        interpolation.max(2 + 2 * (width + width * width))
+        Ok(rules::gmimc(&Target::of::<F>(), width)?.rounds.total())
     }
 }
 
@@ -243,8 +182,7 @@ impl<F: Field> Mimc<F> {
     /// # Errors
     /// It fails unless the exponent is at least 3 and coprime to p − 1.
     pub fn recommended_rounds(exponent: u64) -> Result<usize, Error> {
-        Root::<F>::new(exponent)?;
-        Ok(ceil_log(exponent, modulus::<F>()))
+        mimc_rounds::<F>(exponent, 1)
     }
 }
 
@@ -262,33 +200,11 @@ impl<F: Field> MimcFeistel<F> {
     /// # Errors
     /// It fails unless the exponent is at least 3 and coprime to p − 1.
     pub fn recommended_rounds(exponent: u64) -> Result<usize, Error> {
-        Ok(2 * Mimc::<F>::recommended_rounds(exponent)?)
+        mimc_rounds::<F>(exponent, 2)
     }
 }
 
-/// The least n from 1 up with the property.
-fn least(property: impl Fn(usize) -> bool) -> usize {
-    (1..).find(|&n| property(n)).expect("the range is endless")
-}
-
-/// The logarithm of a `value` above 1, rounded up exactly.
-fn ceil_log(base: u64, value: impl Into<BigUint>) -> usize {
-    let value = value.into();
-    least(|n| BigUint::from(base).pow(n as u32) >= value)
-}
-
-pub(crate) fn binomial(n: usize, k: usize) -> BigUint {
-    (0..k).fold(1u32.into(), |product, i| product * (n - i) / (i + 1))
-}
-
-pub(crate) fn two_to_the(exponent: u32) -> BigUint {
-    BigUint::from(1u32) << exponent
-}
-
-pub(crate) fn modulus<F: Field>() -> BigUint {
-    limbs::to_biguint(&F::MODULUS)
-}
-
-pub(crate) fn log2_p<F: Field>() -> f64 {
-    log2(F::MODULUS.iter().rev().fold(0.0, |high, &limb| high * (1u128 << 64) as f64 + limb as f64))
+fn mimc_rounds<F: Field>(exponent: u64, width: usize) -> Result<usize, Error> {
+    Root::<F>::new(exponent)?;
+    Ok(rules::mimc(&Target::of::<F>().of_degree(exponent), width)?.rounds.total())
 }

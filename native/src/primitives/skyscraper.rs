@@ -21,9 +21,9 @@ pub struct Skyscraper<F> {
     /// The squaring rounds before the first Bar, and after the last.
     outer_squarings: usize,
     /// n for each round.
-    constants: Vec<F>,
+    pub(super) constants: Vec<F>,
     /// 2⁻²⁵⁶, which makes a round's square one Montgomery product of the plain integer.
-    sigma_inverse: F,
+    pub(super) sigma_inverse: F,
     /// The tuned code for width 2.
     kernel: Option<kernels::Skyscraper<F>>,
 }
@@ -36,20 +36,8 @@ impl<F: Field> Permutation for Skyscraper<F> {
     }
 
     fn rounds<W: Word<F>>(&self, x: &mut [W]) {
-        let (left, right) = x.split_at_mut(self.degree);
         for (round, constants) in self.constants.chunks_exact(self.degree).enumerate() {
-            let f = &mut [left[0]; 3][..self.degree];
-            f.copy_from_slice(left);
-            if self.is_bar_round(round) {
-                W::bar(f, &Bar::ROTATED_CHI);
-            } else {
-                self.square(f);
-                f.iter_mut().for_each(|word| *word = *word * self.sigma_inverse);
-            }
-            right.iter_mut().zip(&*f).for_each(|(word, &f)| *word += f);
-            add_constants(right, constants);
-            W::materialize(right);
-            left.swap_with_slice(right);
+            self.feistel_round(x, round, constants);
         }
     }
 
@@ -62,8 +50,25 @@ impl<F: Field> Permutation for Skyscraper<F> {
 }
 
 impl<F: Field> Skyscraper<F> {
+    #[inline(always)]
+    pub(super) fn feistel_round<W: Word<F>>(&self, x: &mut [W], round: usize, constants: &[F]) {
+        let (left, right) = x.split_at_mut(self.degree);
+        let f = &mut [left[0]; 3][..self.degree];
+        f.copy_from_slice(left);
+        if self.is_bar_round(round) {
+            W::bar(f, &Bar::ROTATED_CHI);
+        } else {
+            self.square(f);
+            f.iter_mut().for_each(|word| *word = *word * self.sigma_inverse);
+        }
+        right.iter_mut().zip(&*f).for_each(|(word, &f)| *word += f);
+        add_constants(right, constants);
+        W::materialize(right);
+        left.swap_with_slice(right);
+    }
+
     /// Between the outer squarings come two Bars, two squarings and two Bars.
-    fn is_bar_round(&self, round: usize) -> bool {
+    pub(super) fn is_bar_round(&self, round: usize) -> bool {
         matches!(round.checked_sub(self.outer_squarings), Some(0 | 1 | 4 | 5))
     }
 

@@ -70,6 +70,59 @@ fn round_rules_answer_or_refuse_at_every_width() {
     for_each_field!(check);
 }
 
+#[test]
+fn more_security_never_takes_fewer_rounds() {
+    use internal::rules::{self, Target};
+    let rules = [
+        rules::poseidon2,
+        rules::griffin,
+        rules::anemoi,
+        rules::neptune,
+        rules::hydra,
+        rules::gmimc,
+    ];
+    for (index, rule) in rules.into_iter().enumerate() {
+        for width in [4, 8, 16] {
+            let at = |bits| rule(&Target::of::<Bn254>().with_security(bits).unwrap(), width);
+            let rounds = [80, 100, 128, 192, 256].map(|bits| at(bits).unwrap().rounds.total());
+            assert!(rounds.is_sorted(), "rule {index} at width {width}: {rounds:?}");
+        }
+    }
+}
+
+/// The answers come from a separate model of the definitions, which gives the known answers of the
+/// Arion permutation and of Skyscraper. No outside code has these functions with our constants.
+#[test]
+fn keyed_arion_and_the_type_3_network_are_those_of_the_model() {
+    type F = Bls12_381;
+    let count = |start: u32, words| (start..).map(F::from).take(words).collect::<Vec<_>>();
+    let encrypt = |width, rounds| {
+        let (mut block, arion) = (count(0, width), Arion::new(width, rounds).unwrap());
+        assert!(arion.encrypt(&mut block, &count(100, width)).is_err());
+        arion.encrypt(&mut block, &count(100, width * (rounds + 1))).unwrap();
+        block
+    };
+    let type_3 = |width| {
+        let mut state = count(0, width);
+        SkyscraperType3::new(width, 10).unwrap().rounds(&mut state);
+        state
+    };
+    let found = [encrypt(3, 6), encrypt(8, 4), type_3(4), type_3(6)];
+    let expected = [
+        "0x5294d91aa9e50ae081668d4e059100c0c7e001108538d89ab3e12c2bc8dd685d",
+        "0x1dca8cca6b4dd547af7b863684ef21055604194ddd1e7245329723c0106dfa28",
+        "0x4416397528835274c77ba9aa6277220610f5b5ebace8376adfec825afeff0054",
+        "0x3a05985688d0ae889fa442b078b4473d21822bf92facf3048bd990743c3a382e",
+    ];
+    assert_eq!(found.each_ref().map(|words| words[0].to_string()), expected);
+
+    let mut block = count(0, 3);
+    instance(Arion::cipher(3, 6)).permute_keyed(&mut block, &count(100, 21)).unwrap();
+    assert_eq!(block, found[0]);
+    refused(Arion::<F>::cipher(8, 4), "at most 40 words");
+    refused(SkyscraperType3::<F>::new(2, 10), "width");
+}
+
 fn instance<P: Permutation>(permutation: Result<P, Error>) -> Instance<P::Field> {
     Instance::new("custom", permutation.unwrap()).unwrap()
 }

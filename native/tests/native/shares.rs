@@ -2,7 +2,9 @@
 
 use hashloom_native::internal::Cipher;
 use hashloom_native::mpc::{Evaluator, Shared};
-use hashloom_native::primitives::{Anemoi, Griffin, Neptune, Poseidon, Poseidon2, RescuePrime};
+use hashloom_native::primitives::{
+    Anemoi, Griffin, Hades, Neptune, Poseidon, Poseidon2, Rescue, RescuePrime,
+};
 use hashloom_native::{Bar, Bn254, Error, Field, P127, Permutation, Root, Word};
 use hashloom_vectors::{cases, cipher_file};
 
@@ -91,6 +93,23 @@ fn the_counts_are_those_of_the_papers_tables() {
         assert_eq!(row["depth"], count.cost.online_rounds + count.cost.preparation_rounds, "{row}");
     }
     assert!([0, 3, 257].iter().all(|&length| Cipher::Gmimc.count(length).is_err()));
+}
+
+#[test]
+fn the_rivals_are_the_keyed_ciphers() {
+    fn encrypt(cipher: impl Permutation<Field = P127>) -> Vec<P127> {
+        let words = [1, 0, 0, 0, 0, 0, 0, 0].into_iter().chain(1..=8u32);
+        let mut block_and_key: Vec<_> = words.map(P127::from).collect();
+        cipher.rounds(&mut block_and_key);
+        block_and_key[..8].to_vec()
+    }
+    let keystream = |cipher: Cipher| cipher.keystream(8).unwrap();
+    assert_eq!(keystream(Cipher::HadesMimc), encrypt(Hades::cipher(8, 6, 71).unwrap()));
+    assert_eq!(keystream(Cipher::Rescue), encrypt(Rescue::cipher(8, 10).unwrap()));
+    assert_eq!(keystream(Cipher::Rescue), keystream(Cipher::RescueWithoutKeySchedule));
+    assert_eq!(keystream(Cipher::Ciminion), keystream(Cipher::CiminionWithoutKeySchedule));
+    // From a separate model of GMiMC with the round keys k, 2k, 3k and so on.
+    assert_eq!(keystream(Cipher::Gmimc)[0].to_string(), "0x5ce751b1f031be3c9dd5582751aa6bd1");
 }
 
 /// Tuned code is chosen by the size of the field, and must not mistake 16 bytes for 8 or 32.
