@@ -18,7 +18,7 @@ pub(super) struct Reproduce {
     /// With -, the tables are only printed
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Use smaller sizes and single proofs, and label the tables so
+    /// Use smaller sizes and fewer samples, and label the tables so
     #[arg(long)]
     quick: bool,
     /// Measure the tables again, and replace those in the folder
@@ -41,8 +41,8 @@ impl Reproduce {
         let plans: Vec<_> = plans.into_iter().map(|plan| (plan, saved(plan))).collect();
 
         let to_measure = || plans.iter().filter(|it| it.1.is_none()).map(|it| it.0);
-        let progress = Progress::new(to_measure().map(Plan::rows).sum());
-        let expected = to_measure().map(|plan| plan.rows() as f64 * plan.row_seconds(&run));
+        let progress = Progress::new(to_measure().map(|plan| plan.steps(&run)).sum());
+        let expected = to_measure().map(|plan| plan.steps(&run) as f64 * plan.step_seconds(&run));
         let mut clock = Clock { start: Instant::now(), done: 0.0, total: expected.sum() };
         for (plan, saved) in plans {
             let table = match saved {
@@ -56,7 +56,7 @@ impl Reproduce {
                 }
                 None => plan.run(&run, |row| {
                     progress.step(format!("{} left, {row}", clock.left()), || ());
-                    clock.done += plan.row_seconds(&run);
+                    clock.done += plan.step_seconds(&run);
                 })?,
             };
             let table = match &mut folder {

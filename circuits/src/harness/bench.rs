@@ -62,6 +62,12 @@ pub struct Measurement {
     pub proof_bytes: usize,
     /// Whether every timed proof verified.
     pub verified: bool,
+    /// The shortest and the longest time to prove.
+    #[serde(skip)]
+    pub(crate) prove_spread: [f64; 2],
+    /// The shortest and the longest time to verify.
+    #[serde(skip)]
+    pub(crate) verify_spread: [f64; 2],
 }
 
 /// What one more call adds to a chain, without proving it.
@@ -93,6 +99,18 @@ pub enum Runs {
     Several,
     /// Once.
     One,
+    /// This many times, or fewer once that has taken this long, but at least twice.
+    UpTo(usize, Duration),
+}
+
+impl Runs {
+    fn are_done(self, runs: usize, elapsed: Duration) -> bool {
+        match self {
+            Self::Several => runs == 5 || elapsed > Duration::from_secs(10),
+            Self::One => true,
+            Self::UpTo(most, time) => runs >= 2 && (runs >= most || elapsed > time),
+        }
+    }
 }
 
 /// A circuit that makes any number of calls in a row.
@@ -243,7 +261,7 @@ pub(crate) fn measure<F: Field>(
         proving.push(prove_ms);
         verifying.push(verify_ms);
         verified &= accepted;
-        if runs == Runs::One || proving.len() == 5 || start.elapsed() > Duration::from_secs(10) {
+        if runs.are_done(proving.len(), start.elapsed()) {
             break proof;
         }
     };
@@ -262,11 +280,17 @@ pub(crate) fn measure<F: Field>(
         k: setup.k,
         zero_knowledge,
         setup_ms: setup.ms,
+        prove_spread: spread(&proving),
+        verify_spread: spread(&verifying),
         prove_ms: median(proving),
         verify_ms: median(verifying),
         proof_bytes: proof.len(),
         verified,
     })
+}
+
+fn spread(samples: &[f64]) -> [f64; 2] {
+    samples.iter().fold([f64::INFINITY, 0.0], |[low, high], &it| [low.min(it), high.max(it)])
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

@@ -6,17 +6,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::table::{Table, Verdict};
-use super::{Plan, Run, plans, render};
+use super::{Plan, Run, claims, plans, render};
 use crate::Error;
 use crate::io::{files, text};
 use crate::registry::backend::Backend;
 
 /// A saved table is far smaller.
 const MAX_TABLE_BYTES: u64 = 4 << 20;
+const MAX_CELLS: usize = 1000;
 const MAX_PAGE_BYTES: u64 = 64 << 20;
 const PAGE: &str = "index.html";
+const SUMMARY: &str = "conclusions.md";
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -69,8 +72,10 @@ impl Folder {
     pub(crate) fn finished(&self, plan: &Plan, run: &Run) -> Option<&Table> {
         let table = self.tables.get(plan.name)?;
         let is_new = |it: &Backend| it.is_built() && !table.backends.contains(&it.name().into());
+        let gaps = table.count(Verdict::NotMeasured);
+        // An empty table lacked an outside program, which may be there by now.
         let can_fill_gaps =
-            table.count(Verdict::NotMeasured) > 0 && Backend::ALL.iter().any(is_new);
+            gaps > 0 && (gaps == table.results.len() || Backend::ALL.iter().any(is_new));
         ((run.quick || !table.quick) && !can_fill_gaps).then_some(table)
     }
 
@@ -89,7 +94,10 @@ impl Folder {
         self.load(drop)?;
         let table = self.finished(plan, run).filter(|_| !fresh).cloned().unwrap_or(table);
         for (name, text) in file_names(plan).iter().zip(render::files(&table)) {
-            self.write(name, &text)?;
+            // The record of an earlier release stays as that release wrote it.
+            if !(table.is_earlier && name.ends_with(".json")) {
+                self.write(name, &text)?;
+            }
         }
         self.tables.insert(plan.name, table.clone());
         self.write_page()?;
@@ -100,6 +108,10 @@ impl Folder {
         let tables: Vec<_> = plans::all().map(|plan| (plan, self.tables.get(plan.name))).collect();
         let figures = render::figures(&self.tables);
         figures.iter().try_for_each(|it| self.write(&format!("{}.svg", it.name), &it.svg))?;
+        // Earlier releases left this name to the user.
+        if self.check_ours(SUMMARY).is_ok() {
+            self.write(SUMMARY, &render::summary(tables.iter().filter_map(|it| it.1)))?;
+        }
         self.write(PAGE, &render::page(&tables, &figures))
     }
 
@@ -136,19 +148,27 @@ fn read(path: &Path, plan: &Plan) -> Result<Result<Table, String>, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         format_version: u64,
+        conclusions: Option<IgnoredAny>,
     }
     let text = text::read(path, MAX_TABLE_BYTES)?;
-    if let Ok(Versioned { format_version }) = serde_json::from_str(&text)
+    let head = serde_json::from_str(&text);
+    if let Ok(Versioned { format_version, .. }) = head
         && format_version > Table::FORMAT_VERSION.into()
     {
         let cause = format!("its format, version {format_version}, needs a later hashloom");
         return Err(files::unreadable(path, &cause));
     }
     let fits = |table: &Table| {
-        table.table == plan.name && table.results.iter().all(|it| it.row.len() == table.keys.len())
+        // Judging compares every two cells.
+        (table.table == plan.name && table.results.len() <= MAX_CELLS)
+            && table.results.iter().all(|it| it.row.len() == table.keys.len())
     };
     Ok(match serde_json::from_str(&text) {
-        Ok(table) if fits(&table) => Ok(table),
+        Ok(table) if fits(&table) => Ok(Table {
+            conclusions: claims::conclusions(&table),
+            is_earlier: head.is_ok_and(|it| it.conclusions.is_none()),
+            ..table
+        }),
         Ok(_) => Err(format!("it is not a table of {}", plan.name)),
         Err(error) => Err(format!("{:.200}", error.to_string())),
     })

@@ -1,13 +1,14 @@
 //! A measured table as it is stored, and how its cells compare with the document's.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
+use super::reading::{Best, Comparison, Difference, Figure, Reading, three_digits};
 use crate::harness::host::Host;
 
-/// Times this close to each other may change places by noise alone.
+/// Without spreads, times this close to each other may change places by noise alone.
 const CLOSE: f64 = 1.15;
+/// A few samples understate the noise, so a spread counts as this much wider at each end.
+const WIDER: f64 = 1.025;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Table {
@@ -24,8 +25,14 @@ pub(crate) struct Table {
     pub(super) backends: Vec<String>,
     /// The names of the parts of a cell's `row`.
     pub(super) keys: Vec<String>,
+    /// They are never read from a file, but always drawn from the cells.
+    #[serde(skip_deserializing)]
+    pub(super) conclusions: Vec<Conclusion>,
     pub(super) results: Vec<Cell>,
     pub(super) not_reproduced: Vec<Gap>,
+    /// It was read from the file of a release that had no conclusions or spreads.
+    #[serde(skip)]
+    pub(super) is_earlier: bool,
 }
 
 impl Table {
@@ -48,6 +55,38 @@ impl Table {
     }
 }
 
+/// A claim of the document, and what our figures say of it.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Conclusion {
+    pub(super) claim: String,
+    pub(super) verdict: Outcome,
+    pub(super) evidence: String,
+}
+
+/// Of two outcomes, the later one prevails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Outcome {
+    NotTested,
+    Holds,
+    /// It cannot be told from the noise.
+    Unclear,
+    Reversed,
+}
+
+impl Outcome {
+    pub(super) const ALL: [Self; 4] = [Self::Holds, Self::Reversed, Self::Unclear, Self::NotTested];
+
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::NotTested => "not tested",
+            Self::Holds => "holds",
+            Self::Unclear => "unclear",
+            Self::Reversed => "reversed",
+        }
+    }
+}
+
 /// Something that is not reproduced.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Gap {
@@ -67,6 +106,9 @@ pub(super) struct Cell {
     pub(super) quantity: String,
     pub(super) published: Option<Figure>,
     pub(super) measured: Option<Figure>,
+    /// For a time: the least and the greatest of the samples whose median it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) spread: Option<[f64; 2]>,
     pub(super) best: Option<Best>,
     pub(super) verdict: Verdict,
     /// For a time: measured over published.
@@ -75,13 +117,9 @@ pub(super) struct Cell {
     pub(super) ranks: Option<[usize; 2]>,
     /// Why it does not match, or has no figure.
     pub(super) why: Option<String>,
-}
-
-/// A figure that we reach in another way than the document's.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Best {
-    pub(super) value: Figure,
-    pub(super) how: String,
+    /// For a count that differs: the kind of that reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) kind: Option<Difference>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +127,7 @@ pub(super) struct Best {
 pub(super) enum Verdict {
     Equal,
     Differs,
+    Fitted,
     SameRank,
     OtherRank,
     Unpublished,
@@ -101,6 +140,7 @@ impl Verdict {
         match self {
             Self::Equal => "equal",
             Self::Differs => "differs",
+            Self::Fitted => "fitted",
             Self::SameRank => "same rank",
             Self::OtherRank => "other rank",
             Self::Unpublished => "unpublished",
@@ -110,83 +150,46 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Figure {
-    Count(usize),
-    Time(f64),
-    Text(String),
-}
-
-impl Figure {
-    fn parse(text: &str) -> Self {
-        let time = |_| text.parse().map(Self::Time);
-        text.parse().map(Self::Count).or_else(time).unwrap_or_else(|_| Self::Text(text.into()))
-    }
-
-    pub(super) fn number(&self) -> Option<f64> {
-        match *self {
-            Self::Count(count) => Some(count as f64),
-            Self::Time(time) => Some(time),
-            Self::Text(_) => None,
-        }
-    }
-}
-
-impl From<usize> for Figure {
-    fn from(count: usize) -> Self {
-        Self::Count(count)
-    }
-}
-
-impl From<f64> for Figure {
-    fn from(time: f64) -> Self {
-        Self::Time(three_digits(time))
-    }
-}
-
-impl From<String> for Figure {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl fmt::Display for Figure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Count(count) => count.fmt(out),
-            Self::Time(time) => time.fmt(out),
-            Self::Text(text) => text.fmt(out),
-        }
-    }
-}
-
-fn three_digits(number: f64) -> f64 {
-    format!("{number:.2e}").parse().expect("a number reads back")
-}
-
 impl Cell {
     /// A time has its verdict once [`judge`] has ranked it.
     pub(super) fn new(row: &[&str], quantity: &str, printed: &str, reading: Reading) -> Self {
-        let Reading { value: measured, best, mut why } = reading;
+        let Reading { value: measured, spread, comparison, best, mut why, kind } = reading;
         let published = (!matches!(printed, "" | "?")).then(|| Figure::parse(printed));
+        let numbers = || published.as_ref()?.number().zip(measured.as_ref()?.number());
         let mut ratio = None;
-        let verdict = match (&published, &measured) {
-            (_, None) => Verdict::NotMeasured,
+        let verdict = match (&published, &measured, comparison) {
+            (_, None, _) => Verdict::NotMeasured,
             _ if printed == "?" => {
                 why = Some("Our scan of the document lost digits of this figure.".into());
                 Verdict::Lost
             }
-            (None, _) => Verdict::Unpublished,
-            (Some(published), Some(Figure::Time(time))) => {
-                ratio = published.number().map(|published| three_digits(time / published));
+            (None, ..) => Verdict::Unpublished,
+            (.., Comparison::Ranked) => {
+                ratio = numbers().map(|(published, measured)| three_digits(measured / published));
                 Verdict::SameRank
             }
+            (.., Comparison::Fitted) if numbers().is_some_and(fits) => Verdict::Fitted,
             _ if published == measured => Verdict::Equal,
             _ => Verdict::Differs,
         };
+        let best = best.filter(|best| best.value.beats(measured.as_ref()));
+        let kind = kind.filter(|_| verdict == Verdict::Differs);
         let (row, quantity) = (row.iter().map(ToString::to_string).collect(), quantity.into());
-        Self { row, quantity, published, measured, best, verdict, ratio, ranks: None, why }
+        let ranks = None;
+        Self { row, quantity, published, measured, spread, best, verdict, ratio, ranks, why, kind }
+    }
+
+    /// The values that noise leaves possible for the measured figure.
+    pub(super) fn range(&self) -> Option<[f64; 2]> {
+        let value = self.measured.as_ref()?.number()?;
+        let units = ["(ns)", "(µs)", "(ms)", "(cycles/byte)"];
+        Some(match self.spread.filter(|&[low, high]| (low..=high).contains(&value)) {
+            Some([low, high]) => [low / WIDER, high * WIDER],
+            None if units.iter().any(|unit| self.quantity.ends_with(unit)) => {
+                [value / CLOSE.sqrt(), value * CLOSE.sqrt()]
+            }
+            None => [value; 2],
+        })
     }
 
     /// The published time and the measured one.
@@ -194,6 +197,11 @@ impl Cell {
         self.ratio?;
         Some([self.published.as_ref()?.number()?, self.measured.as_ref()?.number()?])
     }
+}
+
+/// Whether a fit is right to 0.05 %, give or take the last of two decimals.
+fn fits((published, fit): (f64, f64)) -> bool {
+    (published - fit).abs() <= 0.0101 + 0.0005 * published
 }
 
 /// Ranks each time among those of its quantity whose rows share `within` leading keys. It leaves a
@@ -204,14 +212,21 @@ pub(super) fn judge(cells: &mut [Cell], within: usize, reordered: &str) {
         if let Some(own) = cell.times() {
             let is_peer =
                 |it: &&Cell| it.quantity == cell.quantity && it.row[..within] == cell.row[..within];
-            let peers: Vec<_> = all.iter().filter(is_peer).filter_map(Cell::times).collect();
-            let ranks = [0, 1].map(|i| 1 + peers.iter().filter(|peer| peer[i] < own[i]).count());
+            let timed = |it: &Cell| it.times().zip(it.range());
+            let peers: Vec<_> = all.iter().filter(is_peer).filter_map(timed).collect();
+            let ranks = [0, 1].map(|i| 1 + peers.iter().filter(|peer| peer.0[i] < own[i]).count());
             cell.ranks = Some(ranks);
             if ranks[0] != ranks[1] {
-                let mut swapped = peers.iter().filter(|it| (it[0] < own[0]) != (it[1] < own[1]));
-                let is_close = |a: f64, b: f64| a.max(b) <= CLOSE * a.min(b);
-                let why = if swapped.all(|it| is_close(it[0], own[0]) || is_close(it[1], own[1])) {
-                    "It changes places only with times within 15 % of its own, there or here."
+                let [low, high] = cell.range().unwrap_or_default();
+                let mut swapped =
+                    peers.iter().filter(|(it, _)| (it[0] < own[0]) != (it[1] < own[1]));
+                let is_close = |(it, range): &([f64; 2], [f64; 2])| {
+                    it[0].max(own[0]) <= CLOSE * it[0].min(own[0])
+                        || (range[0] <= high && low <= range[1])
+                };
+                let why = if swapped.all(is_close) {
+                    "It changes places only with figures that are within the noise here, or within \
+                     15 % of it in the document."
                 } else {
                     reordered
                 };
@@ -222,44 +237,6 @@ pub(super) fn judge(cells: &mut [Cell], within: usize, reordered: &str) {
         if matches!(cell.verdict, Verdict::Equal | Verdict::SameRank | Verdict::Unpublished) {
             cell.why = None;
         }
-    }
-}
-
-/// What was measured for one cell.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Reading {
-    pub(super) value: Option<Figure>,
-    pub(super) best: Option<Best>,
-    pub(super) why: Option<String>,
-}
-
-impl Reading {
-    pub(super) fn of(value: impl Into<Figure>) -> Self {
-        Self { value: Some(value.into()), ..Self::default() }
-    }
-
-    /// The numbers of each kind of round.
-    pub(super) fn of_rounds(rounds: &[usize]) -> Self {
-        match *rounds {
-            [only] => Self::of(only),
-            _ => Self::of(rounds.iter().map(usize::to_string).collect::<Vec<_>>().join(" + ")),
-        }
-    }
-
-    /// Nothing was measured, for this reason.
-    pub(super) fn absent(why: impl ToString) -> Self {
-        Self { why: Some(why.to_string()), ..Self::default() }
-    }
-
-    /// What we reach in another way than the document's.
-    pub(super) fn best(self, value: impl Into<Figure>, how: &str) -> Self {
-        let best = Best { value: value.into(), how: how.into() };
-        Self { best: Some(best).filter(|best| Some(&best.value) != self.value.as_ref()), ..self }
-    }
-
-    /// The reason to give if the reading does not match the document. An empty one is none.
-    pub(super) fn because(self, why: &str) -> Self {
-        Self { why: self.why.or((!why.is_empty()).then(|| why.into())), ..self }
     }
 }
 
@@ -281,6 +258,8 @@ mod tests {
             cell("c", "", Reading::of(8usize)),
             cell("c", "?", Reading::of(8usize)),
             cell("c", "7", Reading::absent("no rule")),
+            cell("c", "3.86", Reading::of_fit(3.851).because("a fit")),
+            cell("c", "3.86", Reading::of_fit(3.83).because("a fit")),
         ];
         judge(&mut cells, 1, "the table's");
         assert_eq!((cells[0].ratio, cells[1].ranks), (Some(0.1), Some([2, 3])));
@@ -299,7 +278,15 @@ mod tests {
             (Unpublished, ""),
             (Lost, "scan"),
             (NotMeasured, "rule"),
+            (Fitted, "fit"),
+            (Differs, "fit"),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn our_best_is_kept_only_if_it_is_better() {
+        let best = |other: f64| Cell::new(&[], "q", "", Reading::of(2.0).best(other, "so")).best;
+        assert_eq!([1.0, 2.0, 3.0].map(|other| best(other).is_some()), [true, false, false]);
     }
 }

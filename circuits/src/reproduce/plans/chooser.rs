@@ -7,8 +7,8 @@ use crate::Error;
 use crate::harness::bench::Size;
 use crate::registry::backend::Backend;
 use crate::registry::catalogue;
-use crate::reproduce::plan::{Plan, Run};
-use crate::reproduce::table::Reading;
+use crate::reproduce::plan::{Plan, Run, proving};
+use crate::reproduce::reading::Reading;
 
 pub(super) const PLAN: Plan = Plan {
     name: "chooser",
@@ -18,12 +18,12 @@ pub(super) const PLAN: Plan = Plan {
         a chain of calls that fills 2^12 rows in the default layout, or the rows that its tables \
         need, divided by the calls. A call is one permutation, or one compression of Grøstl. \
         Plonky2 has zero knowledge off, Dusk lacks it, and the others have it on.",
-    when_quick: "A chain fills 2^10 rows or its tables', and is proved once.",
+    when_quick: "A chain fills 2^10 rows or its tables', and a time has 2 or 3 samples.",
     published: published!("chooser"),
     keys: 2,
-    seconds: [60.0, 330.0],
+    seconds: [110.0, 380.0],
     measure,
-    ..Plan::USUAL
+    ..Plan::TIMED
 };
 
 fn measure(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -38,10 +38,5 @@ fn measure(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let is_filled = !run.quick && !entry.name.starts_with("reinforced-concrete");
     let size = is_filled.then_some(Size::Fill(12));
     let cost = run.prove((entry.name, entry.subject()), backend, None, size)?;
-    Ok(vec![
-        security,
-        Reading::of(cost.count),
-        native,
-        Reading::of(cost.prove_ms / cost.count as f64),
-    ])
+    Ok(vec![security, Reading::of(cost.count), native, proving(&cost)])
 }

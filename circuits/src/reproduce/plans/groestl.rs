@@ -7,7 +7,7 @@ use crate::Error;
 use crate::harness::native::nanoseconds;
 use crate::registry::catalogue;
 use crate::reproduce::plan::{Plan, Run};
-use crate::reproduce::table::Reading;
+use crate::reproduce::reading::Reading;
 
 pub(super) const PLAN: Plan = Plan {
     name: "groestl-1",
@@ -19,9 +19,9 @@ pub(super) const PLAN: Plan = Plan {
     published: published!("groestl-1"),
     reordered: "With VAES, the long state fills registers of 256 bits, and so costs no more for \
         each byte than the short one. The document has registers of 128 bits.",
-    seconds: [1.2; 2],
+    seconds: [3.6, 6.0],
     measure,
-    ..Plan::USUAL
+    ..Plan::TIMED
 };
 
 fn measure(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {

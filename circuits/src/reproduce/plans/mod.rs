@@ -1,44 +1,27 @@
 //! The plans, document by document. Their published figures are in `circuits/published`.
 
+mod bounds;
 mod chooser;
 mod groestl;
 mod hydra;
+mod hydra_parties;
 mod modes;
 #[cfg(feature = "groth16")]
 mod openings;
 mod paper_circuit;
 mod skyscraper_circuits;
+mod skyscraper_figures;
 mod skyscraper_formulas;
 mod skyscraper_speed;
 mod sources;
 mod thesis;
+mod toy_bars;
 
 use wildmatch::WildMatch;
 
 use self::sources::SKYSCRAPER;
 use super::Plan;
 use crate::Error;
-
-/// Whole tables and figures that have no plan, each with its reason.
-pub(super) const GAPS: &[[&str; 2]] = &[
-    [
-        "Skyscraper, Tables 14 to 16, and Hydra, Tables 3 and 4",
-        "They time Gröbner-basis attacks, which need a computer algebra system.",
-    ],
-    [
-        "Skyscraper, Figures 6 to 9, and Hydra, Figures 4 and 5",
-        "They are experiments of cryptanalysis on toy versions, which hashloom does not have.",
-    ],
-    [
-        "Grøstl, Tables 2 and 3, and its other hardware figures",
-        "They are for 8-bit microcontrollers, ASICs and FPGAs.",
-    ],
-    [
-        "The times and the volumes of data in Hydra's tables",
-        "They come from MP-SPDZ on a network, with programs that we did not find. The evaluator \
-         here runs in one process and counts.",
-    ],
-];
 
 macro_rules! published {
     ($name:literal) => {
@@ -51,13 +34,16 @@ use published;
 pub(super) fn all() -> impl Iterator<Item = &'static Plan> {
     let [table_3, table_6, table_7] = &skyscraper_formulas::PLANS;
     let [table_4, tables_8_to_10 @ ..] = &skyscraper_speed::PLANS;
-    let rest = [&skyscraper_circuits::PLANS[..], &thesis::PLANS, &modes::PLANS];
+    let rest = [&skyscraper_circuits::PLANS[..], &skyscraper_figures::PLANS, &thesis::PLANS];
     [&chooser::PLAN, table_3, table_4, table_6, table_7]
         .into_iter()
         .chain(tables_8_to_10)
         .chain(rest.into_iter().flatten())
+        .chain([&bounds::PLAN])
+        .chain(&modes::PLANS)
         .chain([&groestl::PLAN])
         .chain(&hydra::PLANS)
+        .chain([&hydra_parties::PLAN])
 }
 
 /// The plans that the names or globs match, or all of them if there are none.

@@ -3,18 +3,20 @@
 use hashloom_native::with_instance;
 
 use super::published;
+use super::sources::TALK;
 use crate::Error;
 use crate::harness::bench::{Measurement, Size};
 use crate::registry::backend::Backend;
 use crate::registry::subject::Subject;
-use crate::reproduce::plan::{Plan, Run, instance};
-use crate::reproduce::table::Reading;
+use crate::reproduce::plan::{Plan, Run, instance, proving};
+use crate::reproduce::reading::{Difference, Reading};
 
-const TALK: &str =
-    "Trevisani, Flexible Modes for Arithmetization-Oriented Compression Functions, ALPSY 2025";
-
-const BY_MODE: Plan =
-    Plan { when_quick: "Each circuit is proved once.", keys: 3, ranked_within: 2, ..Plan::USUAL };
+const BY_MODE: Plan = Plan {
+    when_quick: "Each circuit is proved 2 or 3 times, and not up to 5.",
+    keys: 3,
+    ranked_within: 2,
+    ..Plan::USUAL
+};
 
 pub(super) const PLANS: [Plan; 4] = [
     Plan {
@@ -23,11 +25,12 @@ pub(super) const PLANS: [Plan; 4] = [
         source: [TALK, "the slide on plain performance"],
         method: "One compression, with the modes ranked at each arity. The talk gives no widths or \
             round numbers, and ours are inferred from its counts. It has C++ on a Core i9-13900KF.",
-        when_quick: Plan::USUAL.when_quick,
+        when_quick: Plan::TIMED.when_quick,
+        passes: Plan::TIMED.passes,
         published: published!("modes-native"),
         reordered: "A narrow cipher with a key schedule and a wide permutation trade roots against \
             matrix products, whose relative cost differs between the two implementations.",
-        seconds: [9.0; 2],
+        seconds: [27.0, 45.0],
         measure: native,
         ..BY_MODE
     },
@@ -41,7 +44,7 @@ pub(super) const PLANS: [Plan; 4] = [
         reordered: "Times follow the power of two that the constraints are padded to, and the \
             density of the linear layers, which the count leaves out.",
         needs: Some(Backend::Groth16),
-        seconds: [3.0, 7.0],
+        seconds: [5.0, 7.0],
         measure: groth16,
         ..BY_MODE
     },
@@ -55,7 +58,7 @@ pub(super) const PLANS: [Plan; 4] = [
         reordered: "Times follow the power of two that the rows are padded to, and a random search \
             for 16 bits of proof of work is much of a small proof.",
         needs: Some(Backend::Plonky2),
-        seconds: [30.0, 75.0],
+        seconds: [45.0, 75.0],
         measure: plonky2,
         ..BY_MODE
     },
@@ -94,9 +97,10 @@ fn native(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 
 fn groth16(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let cost = prove(run, row, Backend::Groth16, None)?;
-    let why = "The talk's count for HADES fits one more constraint for each word of the last \
-        state. We also spend none on an S-box of a constant.";
-    Ok(vec![Reading::of(cost.constraints).because(why), Reading::of(cost.prove_ms)])
+    let why = "The talk's counts for HADES fit one more constraint for each word of the last state. \
+        Where a word starts as zero, we also save the three of its first S-box.";
+    let constraints = Reading::of(cost.constraints).differs((Difference::LeanerCircuit, why));
+    Ok(vec![constraints, proving(&cost)])
 }
 
 fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -106,7 +110,9 @@ fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let why = "The talk's circuit is not public. Its counts fit one operation for each entry of a \
         matrix and each constant, 20 to a row, and ours arranges the same sums otherwise.";
     Ok(vec![
-        Reading::of(rows(&basic)).best(rows(&gate), "custom gates").because(why),
-        Reading::of(basic.prove_ms).best(gate.prove_ms, "custom gates"),
+        Reading::of(rows(&basic))
+            .best(rows(&gate), "custom gates")
+            .differs((Difference::LeanerCircuit, why)),
+        proving(&basic).best(proving(&gate), "custom gates"),
     ])
 }

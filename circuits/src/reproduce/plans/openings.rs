@@ -10,7 +10,7 @@ use crate::harness::settings::Settings;
 use crate::harness::statement::{Statement, function, usual_arity};
 use crate::registry::backend::Backend;
 use crate::reproduce::plan::Run;
-use crate::reproduce::table::Reading;
+use crate::reproduce::reading::{Difference, Reading};
 
 pub(super) fn measure(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let mut all = Vec::new();
@@ -29,7 +29,8 @@ pub(super) fn measure(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         let percent = |it: &[usize; 3]| 100.0 * (1.0 - it[0] as f64 / it[baseline] as f64);
         let why = "The talk names no baseline and no arities. Its figure is close to the saving \
             on t² selections, and a careful classical opening leaves little to save.";
-        Reading::of(all.iter().map(percent).fold(0.0, f64::max).round() as usize).because(why)
+        Reading::of(all.iter().map(percent).fold(0.0, f64::max).round() as usize)
+            .differs((Difference::UnstatedBaseline, why))
     };
     Ok(all[0].map(Reading::of).into_iter().chain([saved(1), saved(2)]).collect())
 }

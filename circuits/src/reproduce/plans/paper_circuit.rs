@@ -1,5 +1,5 @@
-//! The circuit of section 6 of the Skyscraper paper, built only to be counted. **It is neither
-//! sound nor complete**, and no proof system runs it.
+//! The circuit of section 6 of the Skyscraper paper, built only to be counted. **Without step 4 of
+//! Appendix B it is neither sound nor complete**, and no proof system runs it.
 
 use hashloom_native::internal::DigitMap;
 use hashloom_native::{Bn254, Field, Word};
@@ -69,6 +69,13 @@ impl PaperCircuit {
         self.constrain(1, word, sum);
         chunks
     }
+}
+
+/// Appendix B's check that an integer is below p. Its step 4 compares the low halves, strictly, and
+/// only if the high ones are equal.
+pub(super) fn passes_appendix_b(integer: [u64; 4]) -> bool {
+    let ([low, high], [low_of_p, high_of_p]) = (halves(integer), halves(Bn254::MODULUS));
+    high <= high_of_p && (high != high_of_p || low < low_of_p)
 }
 
 fn halves([a, b, c, d]: [u64; 4]) -> [u128; 2] {

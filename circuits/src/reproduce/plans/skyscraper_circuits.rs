@@ -1,10 +1,10 @@
 //! The circuit costs of the Skyscraper paper.
 
 use hashloom_native::instances::{POSEIDON_PALLAS_T3, SKYSCRAPER1_BN254_T2};
-use hashloom_native::internal::{AnyInstance, Op};
+use hashloom_native::internal::{AnyInstance, Op, limbs};
 use hashloom_native::{Bar, Bn254, Field, Instance, Permutation, Word};
 
-use super::paper_circuit::PaperCircuit;
+use super::paper_circuit::{PaperCircuit, passes_appendix_b};
 use super::{SKYSCRAPER, published};
 use crate::Error;
 use crate::harness::bench::{Counts, Size};
@@ -12,8 +12,8 @@ use crate::harness::sample;
 use crate::registry::backend::Backend;
 use crate::registry::catalogue;
 use crate::registry::subject::Subject;
-use crate::reproduce::plan::{Plan, Run, number, verified};
-use crate::reproduce::table::Reading;
+use crate::reproduce::plan::{Plan, Run, number, proving, verified, verifying};
+use crate::reproduce::reading::{Difference, Reading};
 
 const OUR_CHIP: &str = "our sound chip";
 
@@ -23,8 +23,9 @@ pub(super) const PLANS: [Plan; 3] = [
         title: "The circuit of one Bar",
         source: [SKYSCRAPER, "Table 11, which has 8 + 3m, 10 and 2m"],
         method: "The circuit of section 6.2 is built on BN254 with m chunks to an element, counted, \
-            and tried on 10000 honest inputs. As printed it refuses most of them, and it accepts \
-            the bytes of p as a split of 0.",
+            and tried on 10000 honest inputs. That section checks the low half always, and so \
+            refuses most of them. Step 4 of Appendix B checks it only where the high half is that \
+            of p. The false splits are those of x + p, for these inputs and for 0.",
         published: published!("skyscraper-11"),
         needs: Some(Backend::Halo2),
         measure: bar,
@@ -51,12 +52,12 @@ pub(super) const PLANS: [Plan; 3] = [
         method: "One call on Pasta, in our narrow layout, with a table of 16 bits for m = 16 and of \
             8 bits for m = 32. Poseidon is that of halo2_gadgets. The paper's text exchanges its two \
             values of k, and they are put right here.",
-        when_quick: "Each circuit is proved once, and those of 2^17 rows are only counted.",
+        when_quick: "Each circuit is proved 2 or 3 times, and those of 2^17 rows are only counted.",
         published: published!("skyscraper-13"),
         keys: 2,
         reordered: "The paper's circuit is not public, and ours has other columns.",
         needs: Some(Backend::Halo2),
-        seconds: [3.0, 150.0],
+        seconds: [4.0, 200.0],
         measure: halo2,
         ..Plan::USUAL
     },
@@ -87,15 +88,21 @@ fn bar(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         circuit.bar(input, number(row[0]));
         circuit
     };
-    let inputs = sample::elements(&mut sample::seeded(), INPUTS).into_iter();
-    let accepted = inputs.filter(|&input| build(input).broken == 0).count();
+    let inputs: Vec<Bn254> = sample::elements(&mut sample::seeded(), INPUTS);
+    let percent = |passes: &dyn Fn(Bn254) -> bool| {
+        Reading::of((100 * inputs.iter().filter(|&&it| passes(it)).count() + INPUTS / 2) / INPUTS)
+    };
+    let plus_p = |input: &Bn254| limbs::add(&input.to_limbs(), &Bn254::MODULUS).0;
+    let false_splits = inputs.iter().chain([&Bn254::ZERO]).map(plus_p);
     let layout = if row[0] == "16" { "wide-16" } else { "wide" };
     let (paper, ours) = (build(Bn254::ZERO), chip(run, &Instance::new("bar", OneBar)?, layout)?);
     Ok(vec![
         Reading::of(paper.witnesses).best(ours.cells, OUR_CHIP),
         Reading::of(paper.constraints).best(ours.constraints, OUR_CHIP),
         Reading::of(paper.lookups).best(ours.lookups, OUR_CHIP),
-        Reading::of((100 * accepted + INPUTS / 2) / INPUTS),
+        percent(&|input| build(input).broken == 0),
+        percent(&|input| passes_appendix_b(input.to_limbs())),
+        Reading::of(false_splits.filter(|&split| passes_appendix_b(split)).count()),
     ])
 }
 
@@ -113,20 +120,26 @@ fn paper_counts((squarings, bars): (usize, usize)) -> [usize; 4] {
     [circuit.witnesses, circuit.constraints, circuit.degree, circuit.lookups]
 }
 
-fn readings([witnesses, constraints, degree, lookups]: [usize; 4], why: &str) -> Vec<Reading> {
+fn readings(
+    [witnesses, constraints, degree, lookups]: [usize; 4],
+    why: (Difference, &str),
+) -> Vec<Reading> {
     let counts = [witnesses, constraints, degree, lookups, 3 * witnesses * degree];
-    counts.map(|count| Reading::of(count).because(why)).into()
+    counts.map(|count| Reading::of(count).differs(why)).into()
 }
 
 fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
-    let two_rounds = "Section 6.1 has one witness and one constraint for a square round, and the \
-        table counts three for two rounds.";
+    let two_rounds = (
+        Difference::AgainstOwnRule,
+        "Section 6.1 has one new witness and one constraint for a square round, and section 6.3 \
+         and the table count three for two rounds.",
+    );
     let (squarings, bars) = components(&SKYSCRAPER1_BN254_T2);
     let instance = match row[0] {
         "double squaring" => return Ok(readings(paper_counts((2, 0)), two_rounds)),
         "all squarings" => return Ok(readings(paper_counts((squarings, 0)), two_rounds)),
-        "Bars" => return Ok(readings(paper_counts((0, 1)), "")),
-        "all Bars" => return Ok(readings(paper_counts((0, bars)), "")),
+        "Bars" => return Ok(readings(paper_counts((0, 1)), two_rounds)),
+        "all Bars" => return Ok(readings(paper_counts((0, bars)), two_rounds)),
         name => match catalogue::find(name)?.instance()? {
             AnyInstance::Bn254(instance) => instance,
             _ => unreachable!("the table is on BN254"),
@@ -143,21 +156,28 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         return Ok(readings);
     }
     let why = match row[0] {
-        "reinforced-concrete-bn254-t3" => {
-            "Our chip looks each digit up once, in a table that is tagged with its radix, and \
-             counts the constraints that keep the digits below p."
-        }
-        "poseidon-bn254-t3" => "This is circomlib's instance, with 57 partial rounds and not 56.",
-        _ => {
+        "reinforced-concrete-bn254-t3" => (
+            Difference::LeanerCircuit,
+            "Our chip looks each digit up once, in a table that is tagged with its radix.",
+        ),
+        "poseidon-bn254-t3" => (
+            Difference::OtherInstance,
+            "This is circomlib's instance, with 57 partial rounds and not 56.",
+        ),
+        _ => (
+            Difference::CountsMore,
             "The paper counts one witness for each word of each round. Our chip has a few more, \
-             for its outputs and for the feed-forward of its compression function."
-        }
+             for its outputs and for the feed-forward of its compression function.",
+        ),
     };
     let ours = chip(run, instance, "wide")?;
-    Ok(readings(
-        [ours.cells - instance.width(), ours.constraints, ours.degree - 1, ours.lookups],
-        why,
-    ))
+    let counts = [ours.cells - instance.width(), ours.constraints, ours.degree - 1, ours.lookups];
+    let mut readings = readings(counts, why);
+    if ours.lookups > 0 {
+        let why = "We also count the constraints that keep the digits below p.";
+        readings[1] = Reading::of(ours.constraints).differs((Difference::CountsMore, why));
+    }
+    Ok(readings)
 }
 
 fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -169,8 +189,8 @@ fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
             Reading::of(theirs.rows_per_hash as usize)
                 .best(ours.rows_per_hash as usize, "our chip"),
             Reading::of(theirs.k as usize).best(ours.k as usize, "our chip"),
-            Reading::of(theirs.prove_ms).best(ours.prove_ms, "our chip"),
-            Reading::of(theirs.verify_ms).best(ours.verify_ms, "our chip"),
+            proving(&theirs).best(proving(&ours), "our chip"),
+            verifying(&theirs).best(verifying(&ours), "our chip"),
         ]);
     }
     let AnyInstance::Pallas(instance) = catalogue::find(row[0])?.instance()? else {
@@ -181,14 +201,16 @@ fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let (counts, why) =
         (count(narrow)?, "Ours fits the square rounds beside the rows of the Bars.");
     let mut readings = vec![
-        Reading::of(counts.rows).best(count(wide)?.rows, "wide layout").because(why),
+        Reading::of(counts.rows)
+            .best(count(wide)?.rows, "wide layout")
+            .differs((Difference::LeanerCircuit, why)),
         Reading::of(counts.k as usize),
     ];
     if run.quick && row[1] == "16" {
         readings.resize(4, Reading::absent("A quick run leaves out proofs of 2^17 rows."));
     } else {
         let cost = run.prove((row[0], instance), Backend::Halo2, Some(narrow), one)?;
-        readings.extend([cost.prove_ms, cost.verify_ms].map(Reading::of));
+        readings.extend([proving(&cost), verifying(&cost)]);
     }
     Ok(readings)
 }

@@ -4,10 +4,11 @@ use std::iter::successors;
 
 use hashloom_native::internal::DigitMap;
 
+use super::toy_bars::chi;
 use super::{SKYSCRAPER, published};
 use crate::Error;
 use crate::reproduce::plan::{Plan, Run, number};
-use crate::reproduce::table::Reading;
+use crate::reproduce::reading::Reading;
 
 pub(super) const PLANS: [Plan; 3] = [
     Plan {
@@ -24,8 +25,8 @@ pub(super) const PLANS: [Plan; 3] = [
         name: "skyscraper-6",
         title: "Fixed points of the S-box",
         source: [SKYSCRAPER, "Table 6"],
-        method: "Every input of t bits is tried. The paper's figures hold for the map without its \
-            last rotation, so that is the one counted. The S-box itself has 2 fixed points.",
+        method: "Every input of t bits is tried. As section 4.1.3 says, the table is about the S-box \
+            without its last rotation. The S-box itself has 2 fixed points.",
         published: published!("skyscraper-6"),
         measure: fixed_points,
         ..Plan::USUAL
@@ -60,8 +61,7 @@ fn toy_bar(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 
 fn fixed_points(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let bits: usize = number(row[0]);
-    let rotate = |v: usize, by: usize| (v << by | v >> (bits - by)) % (1 << bits);
-    let is_fixed = |&v: &usize| !rotate(v, 1) & rotate(v, 2) & rotate(v, 3) == 0;
+    let is_fixed = |&v: &u32| chi(v, bits as u32) == v;
     let fibonacci = successors(Some((0, 1)), |&(a, b)| Some((b, a + b))).map(|pair| pair.0);
     let fibonacci: Vec<usize> = fibonacci.take(bits + 2).collect();
     Ok(vec![

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use blake2::Blake2s256;
-use hashloom_native::primitives::Skyscraper;
+use hashloom_native::primitives::{Skyscraper, SkyscraperType3};
 use hashloom_native::{Bls12_381, Field, Instance, MerkleTree, Sponge, TreeShape, with_instance};
 use sha2::{Digest, Sha256};
 use sha3::Sha3_256;
@@ -15,7 +15,7 @@ use crate::harness::prover::timed;
 use crate::harness::{native, sample};
 use crate::registry::catalogue;
 use crate::reproduce::plan::{Plan, Run, number};
-use crate::reproduce::table::Reading;
+use crate::reproduce::reading::Reading;
 
 const MESSAGE_BYTES: usize = 1 << 17;
 const LEAVES: usize = 1 << 20;
@@ -28,19 +28,16 @@ pub(super) const PLANS: [Plan; 4] = [
     Plan {
         name: "skyscraper-4",
         title: "Skyscraper on wider states",
-        source: [SKYSCRAPER, "Table 4, the columns for extension fields"],
+        source: [SKYSCRAPER, "Table 4"],
         method: "On BLS12-381. A square round is what each further round adds to a permutation. A \
-            Bars round is a quarter of the rest, and so includes our conversions at both ends.",
+            Bars round is a quarter of the rest, and so includes our conversions at both ends. \
+            Type-3 is version 1 with a Type-3 Feistel network and an MDS matrix for each squaring.",
         published: published!("skyscraper-4"),
         keys: 2,
-        reordered: "A Bars round is a small difference of larger times.",
-        gaps: &[[
-            "The columns for a Type-3 Feistel network with an MDS matrix",
-            "The designers rejected that design, and hashloom does not have it.",
-        ]],
-        seconds: [2.5; 2],
+        reordered: "A round's time is a small difference of larger ones.",
+        seconds: [10.0, 17.0],
         measure: rounds,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
     Plan {
         name: "skyscraper-8",
@@ -50,9 +47,9 @@ pub(super) const PLANS: [Plan; 4] = [
             RustCrypto. The paper measures Skyscraper 1.",
         published: published!("skyscraper-8"),
         reordered: OTHER_CODE,
-        seconds: [5.0; 2],
+        seconds: [13.0, 22.0],
         measure: one_call,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
     Plan {
         name: "skyscraper-9",
@@ -62,9 +59,9 @@ pub(super) const PLANS: [Plan; 4] = [
             or 128 KiB with RustCrypto.",
         published: published!("skyscraper-9"),
         reordered: OTHER_CODE,
-        seconds: [7.0; 2],
+        seconds: [20.0, 35.0],
         measure: long_message,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
     Plan {
         name: "skyscraper-10",
@@ -77,9 +74,10 @@ pub(super) const PLANS: [Plan; 4] = [
         ranked_within: 1,
         reordered: "The paper hashes node by node with the designers' code. Our batches gain most \
             for the hashes that have vector kernels.",
-        seconds: [4.0, 300.0],
+        passes: [3, 2],
+        seconds: [12.0, 600.0],
         measure: tree,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
 ];
 
@@ -107,10 +105,14 @@ fn time_bytes(hash: ByteHash, length: usize) -> Result<f64, Error> {
 fn rounds(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     const MORE: usize = 100;
     let time = |rounds| -> Result<_, Error> {
-        let permutation = Skyscraper::<Bls12_381>::new(number(row[1]), rounds)?;
-        Ok(native::bench(&Instance::new("skyscraper", permutation)?)?.ns_per_call)
+        let width = number(row[1]);
+        let instance: Instance<Bls12_381> = match row[0] {
+            "Type-3" => Instance::new("type-3", SkyscraperType3::new(width, rounds)?)?,
+            _ => Instance::new("skyscraper", Skyscraper::new(width, rounds)?)?,
+        };
+        Ok(native::bench(&instance)?.ns_per_call)
     };
-    let rounds = if row[0] == "1" { 10 } else { 18 };
+    let rounds = if row[0] == "2" { 18 } else { 10 };
     let whole = time(rounds)?;
     let square = (time(rounds + MORE)? - whole) / MORE as f64;
     Ok([(whole - square * (rounds - 4) as f64) / 4.0, square, whole].map(Reading::of).into())

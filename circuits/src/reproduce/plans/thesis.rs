@@ -5,12 +5,12 @@ use hashloom_native::{Bls12_381, Goldilocks, Instance};
 
 use super::published;
 use crate::Error;
-use crate::harness::bench::{Measurement, Size};
+use crate::harness::bench::Measurement;
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::catalogue;
 use crate::registry::subject::Subject;
 use crate::reproduce::plan::{Plan, Run, number};
-use crate::reproduce::table::Reading;
+use crate::reproduce::reading::{Difference, Reading};
 
 const THESIS: &str = "Mitjans Llorach, Implementation of algebraic cryptographic primitives in \
     the Plonk framework, TU Wien, 2024";
@@ -20,8 +20,7 @@ const NO_RULE: &str = "Arion's designers give no number for this field. The thes
 const TUNED: &str = "Our code is tuned to another degree for each hash than the thesis' code, \
     most of all in its roots and its partial rounds.";
 
-const PROVED: Plan =
-    Plan { when_quick: "Each circuit is proved once.", keys: 3, ranked_within: 1, ..Plan::USUAL };
+const PROVED: Plan = Plan { keys: 3, ranked_within: 1, ..Plan::TIMED };
 
 pub(super) const PLANS: [Plan; 7] = [
     Plan {
@@ -53,9 +52,9 @@ pub(super) const PLANS: [Plan; 7] = [
         published: published!("thesis-6.1"),
         keys: 3,
         reordered: TUNED,
-        seconds: [1.5; 2],
+        seconds: [4.0, 7.0],
         measure: native::<Goldilocks>,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
     Plan {
         name: "thesis-6.2",
@@ -67,7 +66,7 @@ pub(super) const PLANS: [Plan; 7] = [
         reordered: "Times follow the power of two that the rows are padded to, and a random search \
             for 16 bits of proof of work is much of each proof.",
         needs: Some(Backend::Plonky2),
-        seconds: [2.0, 7.0],
+        seconds: [6.0, 10.0],
         measure: plonky2,
         ..PROVED
     },
@@ -80,9 +79,9 @@ pub(super) const PLANS: [Plan; 7] = [
         keys: 3,
         ranked_within: 1,
         reordered: TUNED,
-        seconds: [5.0; 2],
+        seconds: [12.0, 20.0],
         measure: native::<Bls12_381>,
-        ..Plan::USUAL
+        ..Plan::TIMED
     },
     Plan {
         name: "thesis-6.4",
@@ -92,7 +91,9 @@ pub(super) const PLANS: [Plan; 7] = [
             Ours makes all t outputs public, where the thesis has one, and constrains every root.",
         published: published!("thesis-6.4"),
         needs: Some(Backend::Dusk),
-        seconds: [25.0, 60.0],
+        when_quick: Plan::USUAL.when_quick,
+        passes: Plan::USUAL.passes,
+        seconds: [25.0; 2],
         measure: dusk_constraints,
         ..PROVED
     },
@@ -106,6 +107,9 @@ pub(super) const PLANS: [Plan; 7] = [
         reordered: "Times follow the power of two that the gates are padded to, and our gate counts \
             are not the thesis'.",
         needs: Some(Backend::Dusk),
+        when_quick: "Each time has 2 samples and not 5.",
+        passes: [2, 5],
+        seconds: [25.0, 100.0],
         measure: dusk_times,
         ..PROVED
     },
@@ -133,7 +137,9 @@ fn rounds<F: ProverField>(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> 
             Err(_) => return Ok(vec![Reading::absent(NO_RULE)]),
         },
     };
-    Ok(vec![Reading::of_rounds(&rounds?).because(why)])
+    let kind =
+        if row[1] == "Anemoi" { Difference::AgainstOwnRule } else { Difference::OtherInstance };
+    Ok(vec![Reading::of_rounds(&rounds?).differs((kind, why))])
 }
 
 /// Runs `work` on the permutation that a row names by its width, hash and rounds.
@@ -171,7 +177,7 @@ fn prove<F: ProverField>(
     backend: Backend,
     layout: Option<&str>,
 ) -> Result<Measurement, Error> {
-    with_row::<F, _>(row, |subject| run.prove(subject, backend, layout, Some(Size::Count(1))))
+    with_row::<F, _>(row, |subject| run.set_up_and_prove(subject, backend, layout))
 }
 
 fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -193,7 +199,7 @@ fn dusk_constraints(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         _ => "Our gadget folds constants and sums into the gates of the products beside them.",
     };
     let cost = prove::<Bls12_381>(run, row, Backend::Dusk, None)?;
-    Ok(vec![Reading::of(cost.rows).because(why)])
+    Ok(vec![Reading::of(cost.rows).differs((Difference::LeanerCircuit, why))])
 }
 
 fn dusk_times(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {

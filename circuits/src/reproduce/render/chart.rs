@@ -17,8 +17,18 @@ pub(super) const COLOURS: [&str; 8] =
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
     pub(super) colour: &'static str,
-    /// Hollow points, and dashed lines.
-    pub(super) is_hollow: bool,
+    pub(super) mark: Mark,
+}
+
+/// Each mark has the same meaning in every chart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    /// A full circle on a solid line.
+    Measured,
+    /// A hollow circle on a dashed line, for what a document says.
+    Published,
+    /// A diamond, for a measurement of a weakened hash.
+    Weakened,
 }
 
 pub(super) struct Series {
@@ -61,6 +71,15 @@ impl Axis {
     }
 }
 
+fn logarithmic(title: &str) -> String {
+    format!("{title}, log scale")
+}
+
+/// Short enough to stand beside an axis.
+fn tick_label(tick: f64) -> String {
+    if (0.001..1e6).contains(&tick) { tick.to_string() } else { format!("{tick:e}") }
+}
+
 struct Svg(String);
 
 impl Svg {
@@ -78,10 +97,15 @@ impl Svg {
             &format!(r#"<polyline points="{points}" fill="none" stroke="{colour}"{dashes}/>"#);
     }
 
-    fn point(&mut self, [x, y]: [f64; 2], Pen { colour, is_hollow }: Pen, tip: &str) {
-        let fill = if is_hollow { "#fff" } else { colour };
+    fn point(&mut self, [x, y]: [f64; 2], Pen { colour, mark }: Pen, tip: &str) {
+        // A hollow point is larger, so that it shows around a measurement that agrees with it.
+        let (fill, radius) = if mark == Mark::Published { ("none", 6) } else { (colour, 4) };
+        let (tag, place) = match mark {
+            Mark::Weakened => ("path", format!(r#"d="M{x:.1} {y:.1}m-5 0l5-5 5 5-5 5z""#)),
+            _ => ("circle", format!(r#"cx="{x:.1}" cy="{y:.1}" r="{radius}""#)),
+        };
         self.0 += &format!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="{fill}" stroke="{colour}" stroke-width="1.5"><title>{}</title></circle>"#,
+            r#"<{tag} {place} fill="{fill}" stroke="{colour}" stroke-width="1.5"><title>{}</title></{tag}>"#,
             xml(tip)
         );
     }
@@ -91,9 +115,9 @@ impl Svg {
         for tick in axis.ticks() {
             let x = axis.at(tick);
             self.line(&[[x, top], [x, bottom]], "#e4e4e4", false);
-            self.text([x, bottom + 15.0], "middle", GREY, &tick.to_string());
+            self.text([x, bottom + 15.0], "middle", GREY, &tick_label(tick));
         }
-        self.text([WIDTH / 2.0, bottom + 33.0], "middle", GREY, title);
+        self.text([WIDTH / 2.0, bottom + 33.0], "middle", GREY, &logarithmic(title));
     }
 
     /// The legend in two columns from `top` down, and then the whole document.
@@ -119,7 +143,7 @@ pub(super) fn plot(
     series: &[Series],
     legend: &[(&str, Pen)],
 ) -> String {
-    let (left, right, top, bottom) = (52.0, WIDTH - 8.0, 44.0, 44.0 + PLOT_HEIGHT);
+    let (left, right, top, bottom) = (52.0, WIDTH - 22.0, 44.0, 44.0 + PLOT_HEIGHT);
     let points = || series.iter().flat_map(|series| &series.points);
     let x = Axis::new(points().map(|point| point[0]), [left, right]);
     let y = Axis::new(points().map(|point| point[1]), [bottom, top]);
@@ -127,16 +151,16 @@ pub(super) fn plot(
 
     let mut svg = Svg(String::new());
     svg.x_axis(&x, [top, bottom], axes[0]);
-    svg.text([4.0, top - 8.0], "start", GREY, axes[1]);
+    svg.text([4.0, top - 8.0], "start", GREY, &logarithmic(axes[1]));
     for tick in y.ticks() {
         svg.line(&[[left, y.at(tick)], [right, y.at(tick)]], "#e4e4e4", false);
-        svg.text([left - 5.0, y.at(tick) + 4.0], "end", GREY, &tick.to_string());
+        svg.text([left - 5.0, y.at(tick) + 4.0], "end", GREY, &tick_label(tick));
     }
     let mut taken: Vec<_> =
         points().map(|point| Rectangle::around(place(point), 10.0, 10.0)).collect();
     for Series { label, pen, points } in series {
         let places: Vec<_> = points.iter().map(place).collect();
-        svg.line(&places, pen.colour, pen.is_hollow);
+        svg.line(&places, pen.colour, pen.mark == Mark::Published);
         if let ([point], false) = (&places[..], legend.iter().any(|it| it.0 == label)) {
             let frame = Rectangle { x: [left, right], y: [top, bottom] };
             let area = free_area(*point, CHARACTER * label.chars().count() as f64, &taken, &frame);

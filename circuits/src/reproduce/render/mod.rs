@@ -10,7 +10,7 @@ mod text;
 pub(super) use self::figures::figures;
 pub(super) use self::page::page;
 pub(crate) use self::text::terminal;
-pub(super) use self::text::{EXTENSIONS, files};
+pub(super) use self::text::{EXTENSIONS, files, summary};
 
 /// Whether `text` has the form that is written under this file name, by this or an earlier release.
 pub(super) fn is_ours(file: &str, text: &str) -> bool {

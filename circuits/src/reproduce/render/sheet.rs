@@ -1,11 +1,20 @@
 //! A table as people read it: the same text in the terminal, Markdown, LaTeX and HTML.
 
-use crate::reproduce::table::{Cell, Figure, Table, Verdict};
+use crate::reproduce::reading::Figure;
+use crate::reproduce::table::{Cell, Conclusion, Table, Verdict};
+
+/// How to read the conclusions.
+pub(super) const VERDICTS: &str = "Each claim is in our words, and is tested on our figures alone. It \
+    holds if every comparison is clearly for it, and is reversed if at least one is clearly against \
+    it. Otherwise it is unclear: it cannot be told from the noise. A time is the median of its \
+    samples, and the spread in brackets runs from the least to the greatest. Times describe our code \
+    on one machine, so a reversal does not show that the document measured wrongly.";
 
 pub(super) struct Sheet {
     pub(super) title: String,
     /// The source, the method and the machine.
     pub(super) preface: Vec<String>,
+    pub(super) conclusions: Vec<Conclusion>,
     /// Each column's heading, and whether it holds figures.
     pub(super) columns: Vec<(String, bool)>,
     pub(super) rows: Vec<(Vec<String>, Verdict)>,
@@ -26,19 +35,25 @@ impl Sheet {
             let is_new = above.replace(&cell.row) != Some(&cell.row);
             let keys = cell.row.iter().map(|key| if is_new { key.clone() } else { String::new() });
             let text = |it: &Option<Figure>| it.as_ref().map(Figure::to_string).unwrap_or_default();
-            let best = cell.best.as_ref().map(|best| format!("{} ({})", best.value, best.how));
+            // An earlier release stored a best even where it was worse.
+            let best = cell.best.as_ref().filter(|best| best.value.beats(cell.measured.as_ref()));
+            let best = best.map(|best| match best.spread {
+                Some(range) => format!("{} ({}; {})", best.value, spread(range), best.how),
+                None => format!("{} ({})", best.value, best.how),
+            });
             let rest = [
                 cell.quantity.clone(),
                 text(&cell.published),
                 text(&cell.measured),
+                cell.spread.map(spread).unwrap_or_default(),
                 verdict.trim().into(),
                 best.unwrap_or_default(),
             ];
             rows.push((keys.chain(rest).collect::<Vec<_>>(), cell.verdict));
         }
-        let headings = ["quantity", "published", "here", "comparison", "our best"];
+        let headings = ["quantity", "published", "here", "spread", "comparison", "our best"];
         let mut columns: Vec<_> = (table.keys.iter().map(|key| (key.clone(), false)))
-            .chain(headings.map(|it| (it.into(), matches!(it, "published" | "here"))))
+            .chain(headings.map(|it| (it.into(), matches!(it, "published" | "here" | "spread"))))
             .collect();
         for column in (0..columns.len()).rev() {
             if rows.iter().all(|(row, _)| row[column].is_empty()) {
@@ -48,7 +63,10 @@ impl Sheet {
         }
 
         let quick = table.quick_note.iter().map(|note| format!("Quick run. {note}"));
-        let machine = format!("Measured on {}.", table.machine);
+        let mut machine = format!("Measured on {}.", table.machine);
+        if table.is_earlier {
+            machine += " That release recorded no spreads, and --fresh measures the table again.";
+        }
         let reasons = reasons.iter().zip(1..).map(|(why, number)| format!("[{number}] {why}"));
         let gaps = table.not_reproduced.iter();
         let gaps = gaps.map(|gap| format!("Not reproduced: {}. {}", gap.what, gap.why));
@@ -60,11 +78,24 @@ impl Sheet {
                 .chain(quick)
                 .chain([machine])
                 .collect(),
+            conclusions: table.conclusions.clone(),
             columns,
             rows,
             notes: reasons.chain(gaps).collect(),
         }
     }
+
+    /// The preface and then the conclusions, for the forms that have only paragraphs.
+    pub(super) fn opening(&self) -> Vec<String> {
+        let line = |it: &Conclusion| {
+            format!("Claim ({}): {} {}", it.verdict.label(), it.claim, it.evidence)
+        };
+        self.preface.iter().cloned().chain(self.conclusions.iter().map(line)).collect()
+    }
+}
+
+fn spread([low, high]: [f64; 2]) -> String {
+    format!("{low} to {high}")
 }
 
 fn comparison(cell: &Cell) -> String {
@@ -72,6 +103,9 @@ fn comparison(cell: &Cell) -> String {
         (Verdict::Unpublished, ..) => String::new(),
         (Verdict::SameRank, Some(ratio), Some([rank, _])) => format!("{ratio}×, rank {rank}"),
         (_, Some(ratio), Some([there, here])) => format!("{ratio}×, rank {there} → {here}"),
-        (verdict, ..) => verdict.label().into(),
+        (verdict, ..) => match cell.kind {
+            Some(kind) => format!("{}: {}", verdict.label(), kind.label()),
+            None => verdict.label().into(),
+        },
     }
 }

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::escape::escape;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, VERDICTS};
 use crate::io::text::csv_cell;
 use crate::reproduce::table::Table;
 
@@ -22,7 +22,12 @@ pub(crate) fn terminal(table: &Table) -> String {
     let (sheet, plain) = (Sheet::of(table), |text: &str| escape(text, |_| None));
     let lines = |lines: &[String]| lines.iter().map(|line| plain(line) + "\n").collect::<String>();
     let grid = grid(&sheet, presets::NOTHING, plain);
-    format!("{}\n{}\n{grid}\n{}\n", plain(&sheet.title), lines(&sheet.preface), lines(&sheet.notes))
+    format!(
+        "{}\n{}\n{grid}\n{}\n",
+        plain(&sheet.title),
+        lines(&sheet.opening()),
+        lines(&sheet.notes)
+    )
 }
 
 fn grid(sheet: &Sheet, preset: &str, escape: impl Fn(&str) -> String) -> String {
@@ -35,13 +40,34 @@ fn grid(sheet: &Sheet, preset: &str, escape: impl Fn(&str) -> String) -> String 
     grid.trim_fmt()
 }
 
+fn markdown_text(text: &str) -> String {
+    escape(text, |c| "\\`*_[]<>|&#~$".contains(c).then(|| format!("\\{c}")))
+}
+
+/// The conclusions of all tables, as Markdown.
+pub(in crate::reproduce) fn summary<'a>(tables: impl Iterator<Item = &'a Table>) -> String {
+    let mut text = format!("# conclusions: what holds of each document's claims\n\n{VERDICTS}\n");
+    let mut machine = None;
+    for table in tables {
+        text += &format!("\n## {}\n\n", markdown_text(&Sheet::of(table).title));
+        if machine.replace(&table.machine) != Some(&table.machine) {
+            text += &markdown_text(&format!("From here on, measured on {}.", table.machine));
+            text += "\n\n";
+        }
+        for it in &table.conclusions {
+            let rest = markdown_text(&format!("{} {}", it.claim, it.evidence));
+            text += &format!("- **{}:** {rest}\n", it.verdict.label());
+        }
+    }
+    text
+}
+
 fn markdown(sheet: &Sheet) -> String {
-    let text =
-        |text: &str| escape(text, |c| "\\`*_[]<>|&#~$".contains(c).then(|| format!("\\{c}")));
+    let text = markdown_text;
     let paragraphs =
         |lines: &[String]| lines.iter().map(|it| format!("\n{}\n", text(it))).collect::<String>();
     let (title, grid) = (text(&sheet.title), grid(sheet, presets::ASCII_MARKDOWN, text));
-    format!("# {title}\n{}\n{grid}\n{}", paragraphs(&sheet.preface), paragraphs(&sheet.notes))
+    format!("# {title}\n{}\n{grid}\n{}", paragraphs(&sheet.opening()), paragraphs(&sheet.notes))
 }
 
 /// A fragment for `\input`, which needs no package.
@@ -74,14 +100,14 @@ fn latex(sheet: &Sheet) -> String {
         "\\noindent\\textbf{{{}}}\\par\n{}\\noindent\\begin{{tabular}}{{{alignment}}}\n\\hline\n\
          {head}\\hline\n{}\\hline\n\\end{{tabular}}\\par\n{}",
         text(&sheet.title),
-        paragraphs(&sheet.preface),
+        paragraphs(&sheet.opening()),
         rows.collect::<String>(),
         paragraphs(&sheet.notes)
     )
 }
 
 fn csv(table: &Table) -> Result<String, csv::Error> {
-    const FIELDS: [&str; 12] = [
+    const FIELDS: [&str; 15] = [
         "quantity",
         "published",
         "measured",
@@ -94,6 +120,9 @@ fn csv(table: &Table) -> Result<String, csv::Error> {
         "why",
         "quick",
         "format_version",
+        "spread_low",
+        "spread_high",
+        "kind",
     ];
     fn text(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
@@ -115,6 +144,9 @@ fn csv(table: &Table) -> Result<String, csv::Error> {
             text(cell.why.as_ref()),
             table.quick.to_string(),
             table.format_version.to_string(),
+            text(cell.spread.map(|spread| spread[0])),
+            text(cell.spread.map(|spread| spread[1])),
+            text(cell.kind.map(|kind| kind.label().replace(' ', "-"))),
         ];
         writer.write_record(cell.row.iter().chain(&fields).map(|text| csv_cell(text)))?;
     }

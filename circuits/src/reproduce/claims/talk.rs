@@ -1,0 +1,117 @@
+//! The claims of Trevisani's talk. Its slides on circuits have tables and few words, so those claims
+//! state what the tables show.
+
+use super::trial::{Claim, Test, at_least, below, claim, less};
+
+const TIME: &str = "time (µs)";
+const PROVE: &str = "prove (ms)";
+const COLLISION: &str = "collision (bits)";
+const PREIMAGE: &str = "preimage (bits)";
+const INDIFFERENTIABLE: &str = "indifferentiability (bits)";
+const FORMULAS: &str = "This evaluates the talk's bounds, and does not check their proofs.";
+
+/// Among the modes of one primitive at one arity.
+const fn beats(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
+    less(quantity, rows, others).at_equal(&[0, 1])
+}
+
+/// Among the modes of one size.
+const fn weaker(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
+    less(quantity, rows, others).at_equal(&[0, 1, 2])
+}
+
+const BOUNDS: &[Claim] = &[
+    claim(
+        "ELC-P and PGV-ELC resist collisions and preimages as well as their digests allow.",
+        &[
+            below("digest (bits)", PREIMAGE, "*ELC*").or_equal(),
+            below("digest (bits)", COLLISION, "*ELC*").times(2.0).or_equal(),
+        ],
+    )
+    .noting(FORMULAS),
+    claim(
+        "A sponge resists them less well, if its capacity is smaller than its digest.",
+        &[
+            weaker(COLLISION, "*,16,14,sponge", "*ELC*"),
+            weaker(PREIMAGE, "*,16,14,sponge", "*ELC*"),
+        ],
+    )
+    .noting(FORMULAS),
+    claim(
+        "With expansion, ELC-P is closer to a random oracle than PGV-ELC on as many words.",
+        &[weaker(INDIFFERENTIABLE, "*PGV-ELC|!*,4,4,*|!*,16,16,*", "*ELC-P")],
+    )
+    .noting("We split the cipher's words and its expansion evenly between key and block."),
+];
+
+const NATIVE: &[Claim] = &[
+    claim(
+        "With a light key schedule, as HADES has, PGV is the fastest mode from arity 4 up.",
+        &[beats(TIME, "hades*,4,pgv|hades*,8,pgv", "*")],
+    ),
+    claim(
+        "On a long state, PGV is the fastest even with Rescue's heavy schedule.",
+        &[beats(TIME, "rescue*goldilocks,8,pgv", "*")],
+    ),
+    claim(
+        "With a heavy schedule and a short state, LC-P is faster than PGV.",
+        &[beats(TIME, "rescue*bls12-381,?,lc-p", "*pgv")],
+    ),
+    claim("LC-P is faster than a sponge.", &[beats(TIME, "*lc-p", "*sponge")]),
+];
+
+const GROTH16: &[Claim] = &[
+    claim(
+        "LC-P needs fewer constraints than a sponge.",
+        &[beats("constraints", "*lc-p", "*sponge")],
+    ),
+    claim(
+        "PGV needs the fewest constraints for HADES from arity 4 up, and the most for Rescue.",
+        &[
+            beats("constraints", "hades*,4,pgv|hades*,8,pgv", "*"),
+            beats("constraints", "rescue*|!*pgv", "*pgv"),
+        ],
+    ),
+    claim(
+        "The proving times follow: PGV is the fastest for HADES there, and the slowest for Rescue.",
+        &[beats(PROVE, "hades*,4,pgv|hades*,8,pgv", "*"), beats(PROVE, "rescue*|!*pgv", "*pgv")],
+    ),
+];
+
+const PLONKY2: &[Claim] = &[
+    claim(
+        "PGV needs the fewest gates, and a sponge the most.",
+        &[beats("gates", "*pgv", "*"), beats("gates", "*lc-p", "*sponge")],
+    ),
+    claim("PGV proves the fastest.", &[beats(PROVE, "*pgv", "*")]),
+];
+
+const MERKLE: &[Claim] = &[
+    claim(
+        "The full opening saves up to 15 %, if the baseline makes t² selections on each level.",
+        &[at_least("saved on selections (%)", "the best*", 15.0)],
+    ),
+    claim(
+        "It saves as much if the baseline swaps the node into place.",
+        &[at_least("saved on swaps (%)", "the best*", 15.0)],
+    )
+    .noting("The talk names no baseline, so it may not mean this one."),
+    claim(
+        "The saving grows with the arity.",
+        &[
+            less("saved on selections (%)", "*,2,*", "*,4,*").at_equal(&[0]),
+            less("saved on selections (%)", "*,4,*", "*,8,*").at_equal(&[0]),
+        ],
+    ),
+];
+
+pub(super) fn of(table: &str) -> &'static [Claim] {
+    match table {
+        "modes-bounds" => BOUNDS,
+        "modes-native" => NATIVE,
+        "modes-groth16" => GROTH16,
+        "modes-plonky2" => PLONKY2,
+        "modes-merkle" => MERKLE,
+        _ => &[],
+    }
+}
