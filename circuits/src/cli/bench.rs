@@ -3,18 +3,20 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hashloom_native::{Kernel, with_instance};
 use serde_json::{Value, json};
 
+use super::bench_shape::{Shape, Variant};
 use super::output::{self, Format, Heading, Progress, Record, row};
 use super::selection;
 use crate::Error;
-use crate::harness::bench::{Measurement, Runs, Size};
+use crate::harness::bench::{Chain, Measurement, Runs, Size};
 use crate::harness::host::Host;
 use crate::harness::settings::Settings;
+use crate::io::memory;
 use crate::registry::backend::Backend;
-use crate::registry::catalogue::{Entry, Kind};
-use crate::registry::modes;
-use crate::registry::subject::Subject;
+use crate::registry::catalogue::Entry;
 
 /// One hash of each kind on each proof system, in under a minute.
 const REPRESENTATIVE: &[&str] = &[
@@ -34,7 +36,9 @@ const NATIVE_HEADINGS: &[Heading] = &[
     ("instance", "instance"),
     ("backend", "backend"),
     ("ns_per_call", "ns/call"),
+    ("kernel", "kernel"),
     ("ns_per_call_batch", "ns/call in a batch"),
+    ("batch_kernel", "its kernel"),
 ];
 
 const CIRCUIT_HEADINGS: &[Heading] = &[
@@ -50,10 +54,31 @@ const CIRCUIT_HEADINGS: &[Heading] = &[
     ("lookups", "lookups"),
     ("zero_knowledge", "zk"),
     ("prove_ms", "prove ms"),
+    ("prove_spread_percent", "spread %"),
     ("prove_ms_per_hash", "ms/hash"),
     ("verify_ms", "verify ms"),
     ("proof_bytes", "proof bytes"),
+    ("peak_memory_mib", "peak MiB"),
     ("verified", "verified"),
+];
+
+const TREE_HEADINGS: &[Heading] = &[
+    ("instance", "instance"),
+    ("backend", "backend"),
+    ("layout", "layout"),
+    ("arity", "arity"),
+    ("depth", "depth"),
+    ("count", "paths"),
+    ("prove_ms_per_count", "ms/path"),
+];
+
+const PREIMAGE_HEADINGS: &[Heading] = &[
+    ("instance", "instance"),
+    ("backend", "backend"),
+    ("layout", "layout"),
+    ("length", "words"),
+    ("count", "messages"),
+    ("prove_ms_per_count", "ms/message"),
 ];
 
 #[derive(Debug, clap::Args)]
@@ -64,17 +89,17 @@ pub(super) struct Bench {
     /// The backends [default: native, halo2, plonky2]
     #[arg(long, value_name = "B", value_enum, ignore_case = true, value_delimiter = ',')]
     backend: Vec<Backend>,
-    /// On Halo2 narrow, balanced or wide, with -16 after it for 16-bit tables; on Plonky2 gate or
-    /// basic [default: balanced, gate]
-    #[arg(long, value_name = "L")]
-    layout: Option<String>,
-    /// Chain this many calls
+    /// The layouts. On Halo2 narrow, balanced, wide or packed, with -16 after the first three for
+    /// 16-bit tables; on Plonky2 gate or basic [default: balanced, gate]
+    #[arg(long, value_name = "L", value_delimiter = ',')]
+    layout: Vec<String>,
+    /// Chain this many calls, or prove this many statements
     #[arg(long, value_name = "N", conflicts_with = "fill")]
     count: Option<NonZeroUsize>,
-    /// Chain as many calls as fit in 2^K rows [default: 10, or what the tables need]
+    /// Take as many as fit in 2^K rows [default: 10, or what the tables need]
     #[arg(long, value_name = "K")]
     fill: Option<u32>,
-    /// Add halo2_gadgets' Poseidon and Plonky2's own, at the same size
+    /// Add a chain of the Poseidon of halo2_gadgets, halo2-base or Plonky2, at the same size
     #[arg(long)]
     baseline: bool,
     /// Switch Plonky2's zero knowledge on. Halo2 always has it
@@ -83,12 +108,11 @@ pub(super) struct Bench {
     /// A ceremony's reference string for halo2-kzg, in place of the insecure one
     #[arg(long, value_name = "PATH")]
     srs: Option<PathBuf>,
-    /// The compression mode, for hades-modes-* and rescue-modes-* [default: lc-p]
-    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = crate::registry::modes::parser())]
-    mode: Option<hashloom_native::instances::Mode>,
-    /// The arity, for the same [default: 2]
-    #[arg(long, value_name = "N")]
-    arity: Option<usize>,
+    #[command(flatten)]
+    shape: Shape,
+    /// Use no native kernels newer than this family [default: the fastest here]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = kernel_parser())]
+    kernel: Option<Kernel>,
     /// How to print the results
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
@@ -99,48 +123,40 @@ impl Bench {
         if self.patterns.is_empty() {
             self.patterns = REPRESENTATIVE.iter().map(ToString::to_string).collect();
         }
-        let pairs = selection::pairs(
-            &self.patterns,
-            &self.backend,
-            &[Backend::Native, Backend::Halo2, Backend::Plonky2],
-        )?;
-        selection::check_layout(&pairs, self.layout.as_deref())?;
-        let is_used = |backend| pairs.iter().any(|&(_, used)| used == backend);
-        pairs
-            .chunk_by(|a, b| a.0.name == b.0.name)
-            .for_each(|same| output::warn_if_weak(same[0].0));
-        if is_used(Backend::Halo2Kzg) && self.srs.is_none() {
-            output::warn("halo2-kzg runs on an insecure setup, which is fit for benchmarks only");
+        let backends = &[Backend::Native, Backend::Halo2, Backend::Plonky2];
+        let is_chain = self.shape.is_chain();
+        if !is_chain && self.backend.contains(&Backend::Native) {
+            return Err(Error::BadInput("the native backend proves no --statement".into()));
         }
-        for backend in [Backend::Dusk, Backend::Groth16].into_iter().filter(|&it| is_used(it)) {
-            let name = backend.name();
-            output::warn(format_args!(
-                "{name} runs on an insecure setup, which is fit for benchmarks only"
-            ));
-        }
-        let has_family = pairs.iter().any(|pair| matches!(pair.0.kind, Kind::Modes(_)));
-        if (self.mode.is_some() || self.arity.is_some()) && !has_family {
-            return Err(Error::BadInput(
-                "only hades-modes-* and rescue-modes-* take --mode and --arity".into(),
-            ));
-        }
-        let baselines = [Backend::Halo2, Backend::Plonky2].into_iter();
+        let pairs =
+            selection::pairs(&self.patterns, &self.backend, &backends[usize::from(!is_chain)..])?;
+        self.layout.iter().try_for_each(|layout| selection::check_layout(&pairs, Some(layout)))?;
+        let tasks = self.tasks(&pairs)?;
+        let is_used = |backend| tasks.iter().any(|task| task.backend == backend);
+        self.warn(&tasks);
+        let baselines = [Backend::Halo2, Backend::Halo2Kzg, Backend::Plonky2].into_iter();
         let baselines: Vec<_> =
             baselines.filter(|&backend| self.baseline && is_used(backend)).collect();
         if self.baseline && baselines.is_empty() {
-            output::warn("only halo2 and plonky2 have a baseline");
+            output::warn("only halo2, halo2-kzg and plonky2 have a baseline");
         }
+        self.kernel.map_or(Ok(()), Kernel::force)?;
 
-        let progress = Progress::new(pairs.len() + baselines.len());
+        let progress = Progress::new(tasks.len() + baselines.len());
         let mut rows = Vec::new();
-        let ours = pairs.iter().map(|&(entry, backend)| {
-            progress.step(format!("{} on {}", entry.name, backend.name()), || {
-                self.measure(entry, backend)
-            })
+        let ours = tasks.iter().map(|task| {
+            let label = format!("{} on {}", task.entry.name, task.backend.name());
+            progress.step(label, || self.measure(task))
         });
         let theirs = baselines.iter().map(|&backend| {
             progress.step(format!("the baseline on {}", backend.name()), || {
-                self.measure_baseline(backend)
+                let (name, settings) =
+                    (format!("baseline-{}", backend.name()), self.settings(None));
+                // A count of statements says nothing of how long the baseline's chain should be.
+                let size = self.size().filter(|size| is_chain || matches!(size, Size::Fill(_)));
+                self.circuit_row(&name, backend, || {
+                    backend.baseline(&settings, size, Runs::Several)
+                })
             })
         });
         let outcome = ours.chain(theirs).try_for_each(|row| row.map(|row| rows.push(row)));
@@ -148,7 +164,8 @@ impl Bench {
 
         // What was measured before an error is still worth having.
         if !rows.is_empty() {
-            self.format.print(&rows, &[NATIVE_HEADINGS, CIRCUIT_HEADINGS], json!(Host::this()))?;
+            let tables = [NATIVE_HEADINGS, CIRCUIT_HEADINGS, TREE_HEADINGS, PREIMAGE_HEADINGS];
+            self.format.print(&rows, &tables, json!(Host::this()))?;
         }
         outcome?;
         match rows.iter().find(|row| row.get("verified") == Some(&Value::Bool(false))) {
@@ -159,60 +176,134 @@ impl Bench {
         }
     }
 
+    /// Each pair in each variant and layout. Those that a hash lacks are left out with a warning,
+    /// unless that leaves none.
+    fn tasks(&self, pairs: &[(&'static Entry, Backend)]) -> Result<Vec<Task<'_>>, Error> {
+        self.shape.check(pairs)?;
+        let (mut tasks, mut refusals) = (Vec::new(), Vec::new());
+        for &(entry, backend) in pairs {
+            let has = |layout: &&str| {
+                backend.layout(Some(layout)).is_ok_and(|layout| entry.subject().has_layout(layout))
+            };
+            let mut layouts: Vec<_> =
+                self.layout.iter().map(String::as_str).filter(has).map(Some).collect();
+            if layouts.is_empty() {
+                layouts.push(None);
+            }
+            for variant in self.shape.variants(entry) {
+                match variant {
+                    Ok(variant) => tasks.extend(layouts.iter().map(|&layout| Task {
+                        entry,
+                        backend,
+                        layout,
+                        variant,
+                    })),
+                    Err(error) => refusals.push(error),
+                }
+            }
+        }
+        if tasks.is_empty() && !refusals.is_empty() {
+            return Err(refusals.swap_remove(0));
+        }
+        refusals.iter().for_each(|error| output::warn(format_args!("left out: {error}")));
+        Ok(tasks)
+    }
+
+    fn warn(&self, tasks: &[Task<'_>]) {
+        tasks
+            .chunk_by(|a, b| a.entry.name == b.entry.name)
+            .for_each(|same| output::warn_if_weak(same[0].entry));
+        for &backend in Backend::ALL.iter() {
+            let is_used = tasks.iter().any(|task| task.backend == backend);
+            if is_used && self.has_insecure_setup(backend) == Some(true) {
+                let name = backend.name();
+                output::warn(format_args!(
+                    "{name} runs on an insecure setup, which is fit for benchmarks only"
+                ));
+            }
+        }
+    }
+
+    /// A backend that needs no setup has no answer.
+    fn has_insecure_setup(&self, backend: Backend) -> Option<bool> {
+        match backend {
+            Backend::Halo2Kzg => Some(self.srs.is_none()),
+            _ => backend.is_arithmetic().then_some(true),
+        }
+    }
+
     fn size(&self) -> Option<Size> {
         self.count.map(|count| Size::Count(count.get())).or(self.fill.map(Size::Fill))
     }
 
-    fn settings(&self, layout: Option<String>) -> Settings {
-        Settings { layout, srs: self.srs.clone(), zero_knowledge: self.zk, ..Settings::default() }
+    fn settings(&self, layout: Option<&str>) -> Settings {
+        let (layout, srs) = (layout.map(Into::into), self.srs.clone());
+        Settings { layout, srs, zero_knowledge: self.zk, ..Settings::default() }
     }
 
-    fn measure(&self, entry: &Entry, backend: Backend) -> Result<Record, Error> {
-        let Kind::Modes(family) = entry.kind else {
-            return self.measure_subject(entry, entry.subject(), backend);
-        };
-        let (mode, arity) =
-            (self.mode.unwrap_or(modes::USUAL.0), self.arity.unwrap_or(modes::USUAL.1));
-        let mut row = self.measure_subject(entry, family.subject(mode, arity)?, backend)?;
-        row.extend([("mode".into(), mode.name().into()), ("arity".into(), arity.into())]);
-        Ok(row)
-    }
-
-    fn measure_subject(
+    fn measure(
         &self,
-        entry: &Entry,
-        subject: &dyn Subject,
-        backend: Backend,
+        &Task { entry, backend, layout, variant }: &Task<'_>,
     ) -> Result<Record, Error> {
-        if backend == Backend::Native {
-            let timing = subject.time_natively()?;
-            return Ok(row(json!({ "instance": entry.name, "backend": backend.name() }), timing));
-        }
-        let layout = self.layout.clone().filter(|layout| {
-            backend.layout(Some(layout)).is_ok_and(|layout| entry.subject().has_layout(layout))
-        });
-        let measurement =
-            subject.bench(backend, &self.settings(layout), self.size(), Runs::Several);
-        let mut row =
-            circuit_row(entry.name, backend, measurement.map_err(|error| error.about(entry.name))?);
-        if backend == Backend::Halo2Kzg {
-            row.insert("insecure_setup".into(), self.srs.is_none().into());
-        } else if backend.is_arithmetic() {
-            row.insert("insecure_setup".into(), true.into());
-        }
-        Ok(row)
+        let mut record = if backend == Backend::Native {
+            let timing = variant.subject.time_natively()?;
+            row(json!({ "instance": entry.name, "backend": backend.name() }), timing)
+        } else {
+            let (settings, size) = (self.settings(layout), self.size());
+            self.circuit_row(entry.name, backend, || match variant.workload {
+                None => variant.subject.bench(backend, &settings, size, Runs::Several),
+                Some((workload, hash)) => with_instance!(hash, hash => {
+                    let prover = backend.prover(&settings)?;
+                    Chain::of_items(workload, hash)?.measure(&*prover, size, Runs::Several)
+                }),
+            })?
+        };
+        record.extend(variant.fields());
+        Ok(record)
     }
 
-    fn measure_baseline(&self, backend: Backend) -> Result<Record, Error> {
-        let name = format!("baseline-{}", backend.name());
-        let measurement = backend.baseline(&self.settings(None), self.size(), Runs::Several);
-        Ok(circuit_row(&name, backend, measurement.map_err(|error| error.about(&name))?))
+    fn circuit_row(
+        &self,
+        instance: &str,
+        backend: Backend,
+        measure: impl FnOnce() -> Result<Measurement, Error>,
+    ) -> Result<Record, Error> {
+        let (cost, peak_bytes) = memory::peak(measure);
+        let cost = cost.map_err(|error| error.about(instance))?;
+        let ([prove_min, prove_max], [verify_min, verify_max]) =
+            (cost.prove_spread, cost.verify_spread);
+        let mut record = row(json!({ "instance": instance, "backend": backend.name() }), &cost);
+        record.insert("prove_ms_per_hash".into(), (cost.prove_ms / cost.hashes as f64).into());
+        record.extend(
+            self.has_insecure_setup(backend).map(|it| ("insecure_setup".into(), it.into())),
+        );
+        Ok(row(
+            record.into(),
+            json!({
+                "hashes": cost.hashes,
+                "prove_ms_per_count": cost.prove_ms / cost.count as f64,
+                "prove_ms_min": prove_min,
+                "prove_ms_max": prove_max,
+                "prove_spread_percent": 100.0 * (prove_max - prove_min) / cost.prove_ms,
+                "verify_ms_min": verify_min,
+                "verify_ms_max": verify_max,
+                "peak_memory_mib": peak_bytes.map(|bytes| bytes.div_ceil(1 << 20)),
+            }),
+        ))
     }
 }
 
-fn circuit_row(instance: &str, backend: Backend, measurement: Measurement) -> Record {
-    let per_hash = measurement.prove_ms / measurement.count as f64;
-    let mut row = row(json!({ "instance": instance, "backend": backend.name() }), measurement);
-    row.insert("prove_ms_per_hash".into(), per_hash.into());
-    row
+/// What one row measures.
+struct Task<'a> {
+    entry: &'static Entry,
+    backend: Backend,
+    layout: Option<&'a str>,
+    variant: Variant,
+}
+
+fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
+    PossibleValuesParser::new(Kernel::ALL.iter().map(|kernel| kernel.name())).map(|name| {
+        let is_named = |kernel: &&Kernel| kernel.name().eq_ignore_ascii_case(&name);
+        *Kernel::ALL.iter().find(is_named).expect("the parser takes only these names")
+    })
 }

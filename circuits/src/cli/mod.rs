@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod bench_shape;
 mod certify;
 mod compute;
 mod elements;

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::prover::{Compiled, Cost, Properties, Prover, timed};
 use super::sample;
 use super::statement::{self, Statement, evaluate};
+use super::workload::{self, Workload};
 use crate::Error;
 
 /// Without a size, a chain fills at least this k.
@@ -30,12 +31,15 @@ pub enum Size {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Measurement {
-    /// What a chain repeats, or else `circuit`.
+    /// What the circuit repeats, or else `circuit`.
     pub operation: &'static str,
     /// The layout's name.
     pub layout: &'static str,
-    /// The number of calls.
+    /// How often it repeats that.
     pub count: usize,
+    /// The calls of the hash in all those repeats.
+    #[serde(skip)]
+    pub(crate) hashes: usize,
     /// The rows of the whole circuit, before padding.
     pub rows: usize,
     /// The rows that one more call adds.
@@ -113,11 +117,13 @@ impl Runs {
     }
 }
 
-/// A circuit that makes any number of calls in a row.
+/// A circuit that makes any number of calls in a row, or proves any number of a workload's items.
 pub(crate) struct Chain<'a, F: Field> {
     operation: &'static str,
     netlist: Box<dyn Fn(usize) -> Result<Netlist<F>, hashloom_native::Error> + 'a>,
     inputs: Vec<F>,
+    /// The calls in an item. Each item takes the inputs anew, which the calls of a chain do not.
+    item_calls: Option<usize>,
 }
 
 impl<'a, F: Field> Chain<'a, F> {
@@ -129,6 +135,18 @@ impl<'a, F: Field> Chain<'a, F> {
             operation: statement(1).operation(),
             netlist: Box::new(move |count| statement(count).netlist(instance)),
             inputs: sample::elements(&mut sample::seeded(), statement(1).inputs(instance)?),
+            item_calls: None,
+        })
+    }
+
+    /// Items of `workload`.
+    pub(crate) fn of_items(workload: Workload, instance: &Instance<F>) -> Result<Self, Error> {
+        let (item, inputs) = workload.item(instance)?;
+        Ok(Self {
+            operation: workload.name(),
+            item_calls: Some(workload::calls(&item).max(1)),
+            netlist: Box::new(move |count| workload::repeated(&item, count)),
+            inputs,
         })
     }
 
@@ -136,7 +154,8 @@ impl<'a, F: Field> Chain<'a, F> {
     pub(crate) fn of_groestl(size: groestl::Size) -> Self {
         let bytes: Vec<u8> = (0..=u8::MAX).take(2 * size.block_bytes()).collect();
         let netlist = Box::new(move |count| statement::groestl_chain(size, count));
-        Self { operation: "compress", netlist, inputs: statement::byte_words(&bytes) }
+        let inputs = statement::byte_words(&bytes);
+        Self { operation: "compress", netlist, inputs, item_calls: None }
     }
 
     fn compile(&self, prover: &dyn Prover<F>, count: usize) -> Result<Box<dyn Compiled<F>>, Error> {
@@ -162,22 +181,32 @@ impl<'a, F: Field> Chain<'a, F> {
     ) -> Result<Measurement, Error> {
         let one = self.compile(prover, 1)?;
         let probe_rows = self.compile(prover, 1 + PROBE_CALLS)?.rows() - one.rows();
-        let count = count(prover, &*one, probe_rows.max(1), size)?;
+        let noun = if self.item_calls.is_some() { "statement" } else { "call" };
+        let mut count = count(prover, (&*one, noun), probe_rows.max(1), size)?;
         let rows = one.rows() + (count - 1) * probe_rows / PROBE_CALLS;
         one.check_room(rows.next_power_of_two().ilog2())?;
-        let netlist = (self.netlist)(count)?;
-        let public = evaluate(&netlist, &self.inputs)?;
-        let mut chain = prover.compile(netlist, None)?;
-        let whole = measure(prover, &*chain, (&self.inputs, &public), runs)?;
+        let mut chain = self.compile(prover, count)?;
+        if let (Some(Size::Fill(k)), Some(_)) = (size, self.item_calls) {
+            // Items share rows, so the probe can be a little too hopeful.
+            while count > 1 && chain.spare_rows(k)?.is_none() {
+                count -= 1 + count / 256;
+                chain = self.compile(prover, count)?;
+            }
+        }
+        let inputs = self.inputs.repeat(if self.item_calls.is_some() { count } else { 1 });
+        let public = evaluate(&(self.netlist)(count)?, &inputs)?;
+        let whole = measure(prover, &*chain, (&inputs, &public), runs)?;
 
         if count == 1 {
             chain = self.compile(prover, 2)?;
         }
-        let rows_per_hash = probe_rows as f64 / PROBE_CALLS as f64;
+        let calls = self.item_calls.unwrap_or(1);
+        let rows_per_hash = probe_rows as f64 / (PROBE_CALLS * calls) as f64;
         let Cost { constraints, lookups, .. } = further(&*one, &*chain, rows_per_hash)?;
         Ok(Measurement {
             operation: self.operation,
             count,
+            hashes: count * calls,
             rows_per_hash,
             constraints,
             lookups,
@@ -219,10 +248,10 @@ pub(crate) fn least_k<F: Field>(
     )))
 }
 
-/// The number of calls that `size` stands for.
+/// The number of repeats that `size` stands for. Messages call each a `noun`.
 fn count<F: Field>(
     prover: &dyn Prover<F>,
-    one: &dyn Compiled<F>,
+    (one, noun): (&dyn Compiled<F>, &str),
     probe_rows: usize,
     size: Option<Size>,
 ) -> Result<usize, Error> {
@@ -232,14 +261,14 @@ fn count<F: Field>(
         Ok::<_, Error>(spare.map_or(0, |spare| 1 + spare * PROBE_CALLS / probe_rows))
     };
     let most = capacity(max_k)?;
-    let limit = format!("the limit is 2^{max_k} rows, which hold {most} calls");
+    let limit = format!("the limit is 2^{max_k} rows, which hold {most} {noun}s");
     Err(Error::BadInput(match size.unwrap_or(Size::Fill(least.max(DEFAULT_K))) {
         Size::Count(0) => "a chain has at least one call".into(),
-        Size::Count(count) if count > most => format!("{count} calls are too many: {limit}"),
+        Size::Count(count) if count > most => format!("{count} {noun}s are too many: {limit}"),
         Size::Count(count) => return Ok(count),
         Size::Fill(k) if k > max_k => format!("2^{k} rows are too many: {limit}"),
         Size::Fill(k) if k < least => {
-            format!("one call needs k = {least}, and does not fit at k = {k}")
+            format!("one {noun} needs k = {least}, and does not fit at k = {k}")
         }
         Size::Fill(k) => return capacity(k),
     }))
@@ -271,6 +300,7 @@ pub(crate) fn measure<F: Field>(
         operation: "circuit",
         layout,
         count: 1,
+        hashes: 1,
         rows: setup.rows,
         rows_per_hash: circuit.rows() as f64,
         columns,

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use hashloom_native::{Field, Instance};
+use hashloom_native::{Field, Instance, Kernel};
 use serde::Serialize;
 
 use super::sample;
@@ -19,6 +19,11 @@ pub struct NativeTiming {
     /// The latency of chained calls.
     pub(crate) ns_per_call: f64,
     pub(crate) ns_per_call_batch: f64,
+    /// The two times above are the least of many runs, and these are their medians.
+    ns_per_call_median: f64,
+    ns_per_call_batch_median: f64,
+    kernel: &'static str,
+    batch_kernel: &'static str,
 }
 
 /// Times permutations, or compressions if the instance is made for one mode.
@@ -56,28 +61,47 @@ pub(crate) fn time(
     one: impl FnMut() -> Result<(), Error>,
     batch: impl FnMut() -> Result<(), Error>,
 ) -> Result<NativeTiming, Error> {
-    let ns_per_call = nanoseconds(one)?;
+    time_with(operation, one, (batch, BATCH))
+}
+
+/// Times `one` call, and a `batch` that makes so many `calls`.
+pub(crate) fn time_with(
+    operation: &'static str,
+    one: impl FnMut() -> Result<(), Error>,
+    (batch, calls): (impl FnMut() -> Result<(), Error>, usize),
+) -> Result<NativeTiming, Error> {
+    let (one, kernel) = Kernel::observe(|| runs(one));
+    let (batch, batch_kernel) = Kernel::observe(|| runs(batch));
+    let (one, batch) = (one?, batch?);
     Ok(NativeTiming {
         operation,
-        ns_per_call,
-        ns_per_call_batch: nanoseconds(batch)? / BATCH as f64,
+        ns_per_call: one[0],
+        ns_per_call_batch: batch[0] / calls as f64,
+        ns_per_call_median: one[one.len() / 2],
+        ns_per_call_batch_median: batch[batch.len() / 2] / calls as f64,
+        kernel: kernel.name(),
+        batch_kernel: batch_kernel.name(),
     })
 }
 
 /// The least time for a call in many short runs, which other work on the machine cannot lower.
-pub(crate) fn nanoseconds<E>(mut call: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
-    let (start, mut calls, mut least) = (Instant::now(), 1u32, f64::INFINITY);
-    let mut runs = 0;
-    while runs < 3 || start.elapsed() < Duration::from_millis(100) {
+pub(crate) fn nanoseconds<E>(call: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
+    Ok(runs(call)?[0])
+}
+
+/// The nanoseconds for a call in each of at least three short runs, from the least up.
+fn runs<E>(mut call: impl FnMut() -> Result<(), E>) -> Result<Vec<f64>, E> {
+    let (start, mut calls, mut times) = (Instant::now(), 1u32, Vec::new());
+    while times.len() < 3 || start.elapsed() < Duration::from_millis(100) {
         let run = Instant::now();
         (0..calls).try_for_each(|_| call())?;
         let elapsed = run.elapsed();
-        least = least.min(elapsed.as_secs_f64() * 1e9 / f64::from(calls));
         if elapsed < Duration::from_micros(200) {
             calls *= 2;
         } else {
-            runs += 1;
+            times.push(elapsed.as_secs_f64() * 1e9 / f64::from(calls));
         }
     }
-    Ok(least)
+    times.sort_by(f64::total_cmp);
+    Ok(times)
 }

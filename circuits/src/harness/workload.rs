@@ -11,7 +11,7 @@ use crate::io::proof_file::Step;
 
 /// A statement that users prove. Each item has inputs of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Workload {
+pub(crate) enum Workload {
     /// A path in a plain tree of this shape.
     Membership(TreeShape),
     /// The replacement of a leaf in such a tree.

@@ -1,4 +1,8 @@
-//! Refusing work that would not fit in memory.
+//! Refusing work that would not fit in memory, and measuring what work takes.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -19,6 +23,28 @@ pub(crate) fn check(what: &str, bytes: f64) -> Result<(), Error> {
         bytes / GIB,
         free / GIB
     )))
+}
+
+/// The result of `work`, and the most bytes that the process was seen to hold meanwhile.
+pub(crate) fn peak<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
+    let (working, done) = mpsc::channel::<()>();
+    let watch = move || {
+        let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        let memory = ProcessRefreshKind::nothing().with_memory().without_tasks();
+        let mut most = 0;
+        loop {
+            let outcome = done.recv_timeout(Duration::from_millis(10));
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+            most = system.process(pid)?.memory().max(most);
+            if outcome != Err(RecvTimeoutError::Timeout) {
+                return Some(most);
+            }
+        }
+    };
+    let watcher = thread::spawn(watch);
+    let result = work();
+    drop(working);
+    (result, watcher.join().ok().flatten())
 }
 
 fn available() -> Option<f64> {

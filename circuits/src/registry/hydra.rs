@@ -15,7 +15,7 @@ use crate::harness::bench::{Counts, Measurement, Runs, Size};
 use crate::harness::cases;
 use crate::harness::certify::{Verdict, certify};
 use crate::harness::modes;
-use crate::harness::native::{NativeTiming, nanoseconds};
+use crate::harness::native::{NativeTiming, time_with};
 use crate::harness::settings::Settings;
 
 /// A named Hydra over any of the fields.
@@ -79,14 +79,12 @@ impl<F: ProverField> Subject for Hydra<F> {
     /// A keystream of one block, and each block of a long one.
     fn time_natively(&self) -> Result<NativeTiming, Error> {
         let key = Key::new([F::ONE; 4]);
-        let time = |blocks: u64| {
-            nanoseconds(|| {
-                let words = self.keystream(&key, black_box(F::ONE), [F::ONE; 3], 8 * blocks);
-                words.map(|words| words.for_each(|word| _ = black_box(word)))
-            })
+        let stream = |blocks: u64| {
+            let words = self.keystream(&key, black_box(F::ONE), [F::ONE; 3], 8 * blocks)?;
+            words.for_each(|word| _ = black_box(word));
+            Ok(())
         };
-        let (ns_per_call, ns_per_call_batch) = (time(1)?, time(BLOCKS)? / BLOCKS as f64);
-        Ok(NativeTiming { operation: "keystream", ns_per_call, ns_per_call_batch })
+        time_with("keystream", || stream(1), (|| stream(BLOCKS), BLOCKS as usize))
     }
 
     fn counts(&self, backend: Backend, settings: &Settings) -> Result<Counts, Error> {

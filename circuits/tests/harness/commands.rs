@@ -71,6 +71,14 @@ fn bad_input_gets_its_cause_and_exit_code_2() {
         ("bench poseidon-pallas-t3 --backend halo2 --fill 24", "memory"),
         ("bench rpo-goldilocks-t12 --backend plonky2 --count 99999999999", "limit"),
         ("bench poseidon-pallas-t3 --count 0", "--count"),
+        ("bench poseidon-pallas-t3 --depth 3", "need --statement"),
+        ("bench poseidon-pallas-t3 --statement update --length 3", "needs --statement preimage"),
+        ("bench poseidon-pallas-t3 --statement preimage --length 0", "--length"),
+        ("bench poseidon-pallas-t3 --statement update --depth 65", "64"),
+        ("bench poseidon-pallas-t3 --statement update --backend native", "proves no"),
+        ("bench poseidon-pallas-t3 --statement membership --fill 5", "one statement needs k"),
+        ("bench poseidon-pallas-t3 --layout wide,huge", "no layout \"huge\""),
+        ("bench poseidon-pallas-t3 --kernel neon", "--kernel"),
         ("bench skyscraper2-pallas-t2 --backend halo2 --fill 8", "needs k = 9"),
         ("bench poseidon-pallas-t3 --backend plonky2", "does not run on plonky2"),
         ("bench poseidon-pallas-t3 --layout gate", "no layout \"gate\""),
@@ -162,7 +170,7 @@ fn bench_reports_every_field_for_each_backend() {
     );
     for row in results {
         let positive: &[&str] = if row["backend"] == "native" {
-            &["ns_per_call", "ns_per_call_batch"]
+            &["ns_per_call", "ns_per_call_batch", "ns_per_call_median", "ns_per_call_batch_median"]
         } else {
             assert_eq!(
                 (&row["verified"], &row["count"], &row["lookups"]),
@@ -180,6 +188,9 @@ fn bench_reports_every_field_for_each_backend() {
                 "prove_ms",
                 "verify_ms",
                 "proof_bytes",
+                "prove_ms_min",
+                "verify_ms_max",
+                "peak_memory_mib",
             ]
         };
         assert!(positive.iter().all(|&field| row[field].as_f64().unwrap() > 0.0), "{row}");
@@ -187,11 +198,41 @@ fn bench_reports_every_field_for_each_backend() {
 }
 
 #[test]
+fn bench_proves_statements_in_each_arity_and_layout() {
+    let figures = |line: &str, fields: &[&str]| {
+        let results = hashloom(&format!("bench {line} --format json")).results();
+        assert!(results.iter().all(|row| row["verified"] == true), "{line}");
+        let row = |row: &serde_json::Value| {
+            fields.iter().map(|&it| row[it].to_string()).collect::<Vec<_>>().join(" ")
+        };
+        results.iter().map(row).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        figures(
+            "poseidon2-bn254-t4 --statement membership --leaves 9 --arity 2,3 --layout wide,PACKED --count 2",
+            &["layout", "arity", "depth", "hashes"]
+        ),
+        [r#""wide" 2 4 8"#, r#""packed" 2 4 8"#, r#""wide" 3 2 4"#, r#""packed" 3 2 4"#]
+    );
+    let update = "poseidon-goldilocks-t12 --statement update --depth 3 --fill 6";
+    assert_eq!(figures(update, &["operation", "k"]), [r#""update" 6"#]);
+    let preimage = "poseidon-pallas-t3 --statement preimage --length 4 --count 3";
+    assert_eq!(figures(preimage, &["length", "hashes"]), ["4 6"]);
+}
+
+#[test]
+fn bench_names_the_kernel_that_was_forced() {
+    let line = "bench skyscraper2-bn254-t2 --backend native --kernel Portable --format json";
+    let row = hashloom(line).results().remove(0);
+    assert_eq!([&row["kernel"], &row["batch_kernel"]], ["portable"; 2]);
+}
+
+#[test]
 fn audit_has_a_row_for_each_layout() {
     let results =
         hashloom("audit rescue-prime-pallas-t3 rpo-goldilocks-t12 --format json").results();
     let layouts: Vec<_> = results.iter().map(|row| row["layout"].as_str().unwrap()).collect();
-    assert_eq!(layouts, ["balanced", "narrow", "wide", "compact", "gate", "basic"]);
+    assert_eq!(layouts, ["balanced", "narrow", "wide", "compact", "packed", "gate", "basic"]);
     assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
 }
 

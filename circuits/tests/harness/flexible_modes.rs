@@ -61,7 +61,7 @@ fn every_instance_on_goldilocks_proves_in_custom_gates() {
 #[test]
 fn the_audit_rejects_every_forgery() {
     let results = hashloom("audit *-modes-* --backend halo2,plonky2 --format json").results();
-    assert_eq!(results.len(), 2 * 4 + 2 * 2);
+    assert_eq!(results.len(), 2 * 5 + 2 * 2);
     assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
 }
 

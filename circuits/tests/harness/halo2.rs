@@ -61,9 +61,11 @@ fn the_audit_rejects_every_forgery_of_every_instance_in_every_layout() {
     }
     let mut tasks: Vec<_> =
         entries().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
-    // `.ci/slow` audits the other instances in the compact layout.
-    let compact = ["poseidon2-bn254-t3", "skyscraper2-bn254-t2"];
-    tasks.extend(entries().filter(|it| compact.contains(&it.name)).map(|it| (it, "compact")));
+    // `.ci/slow` audits the other instances in the compact and the packed layout.
+    let sample = ["poseidon2-bn254-t3", "skyscraper2-bn254-t2"];
+    for entry in entries().filter(|it| sample.contains(&it.name)) {
+        tasks.extend([(entry, "compact"), (entry, "packed")]);
+    }
     tasks.par_iter().for_each(
         |(entry, layout)| with_instance!(entry.instance, instance => check(instance, layout)),
     );
@@ -191,4 +193,12 @@ fn the_baseline_is_measured_like_our_chips() {
     );
     // 8 full rounds of 3 constraints, 28 pairs of partial rounds of 4, and 3 to absorb.
     assert_eq!(baseline.constraints, 8 * 3 + 28 * 4 + 3);
+}
+
+#[test]
+#[cfg(feature = "halo2-kzg")]
+fn halo2_base_is_the_baseline_on_kzg() {
+    let baseline = internal::baseline(Backend::Halo2Kzg, &Settings::default(), Size::Count(2));
+    let baseline = baseline.unwrap();
+    assert!(baseline.verified && baseline.layout == "halo2-base" && baseline.count == 2);
 }

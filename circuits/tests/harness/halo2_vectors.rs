@@ -45,7 +45,12 @@ pub(crate) fn check_vectors<F: ProverField>(
 #[test]
 fn every_known_answer_holds_in_every_layout() {
     let all = ["permute", "compress", "hash"];
-    let layouts = [("narrow", &all[..2]), ("balanced", &all[..]), ("wide", &all[..2])];
+    let layouts = [
+        ("narrow", &all[..2]),
+        ("balanced", &all[..]),
+        ("wide", &all[..2]),
+        ("packed", &all[1..2]),
+    ];
     let tasks: Vec<_> = entries().flat_map(|entry| layouts.map(|layout| (entry, layout))).collect();
     tasks.par_iter().for_each(|(entry, (layout, operations))| {
         for backend in [Backend::Halo2, Backend::Halo2Kzg] {

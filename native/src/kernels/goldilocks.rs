@@ -2,6 +2,8 @@
 
 use core::hint::select_unpredictable;
 
+use super::multiplier::mul_add;
+
 /// 2⁶⁴ mod p: what a carry out of 64 bits is worth.
 pub(crate) const EPSILON: u64 = 0xffff_ffff;
 
@@ -21,7 +23,8 @@ pub(super) fn reduce_wide(wide: u128) -> u64 {
 
 #[inline(always)]
 pub(crate) fn product(a: u64, b: u64) -> u64 {
-    reduce_wide(u128::from(a) * u128::from(b))
+    let (low, high) = mul_add(a, b, 0, 0);
+    reduce(low, high as u32, high >> 32)
 }
 
 /// `start + Σ a·b` over fewer than 2³¹ terms, with one reduction.
@@ -54,7 +57,7 @@ fn add_product([low, high, carries]: &mut [u64; 3], a: u64, b: u64) {
         }
         _ => {
             let (product, carry);
-            (*low, product) = a.carrying_mul(b, *low);
+            (*low, product) = mul_add(a, b, *low, 0);
             (*high, carry) = high.overflowing_add(product);
             *carries += u64::from(carry);
         }

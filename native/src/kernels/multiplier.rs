@@ -37,10 +37,43 @@ pub(super) struct Portable;
 impl Multiplier for Portable {
     #[inline(always)]
     fn add_row(self, sum: Limbs, a: &Limbs, x: u64) -> (u64, Limbs) {
-        let (t0, carry) = a[0].carrying_mul(x, sum[0]);
-        let (t1, carry) = a[1].carrying_mul_add(x, sum[1], carry);
-        let (t2, carry) = a[2].carrying_mul_add(x, sum[2], carry);
-        let (t3, t4) = a[3].carrying_mul_add(x, sum[3], carry);
+        let (t0, carry) = mul_add(a[0], x, sum[0], 0);
+        let (t1, carry) = mul_add(a[1], x, sum[1], carry);
+        let (t2, carry) = mul_add(a[2], x, sum[2], carry);
+        let (t3, t4) = mul_add(a[3], x, sum[3], carry);
         (t0, [t1, t2, t3, t4])
+    }
+}
+
+/// The low and high words of `a·b + c + d`.
+#[inline(always)]
+pub(super) fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    if cfg!(target_pointer_width = "64") {
+        a.carrying_mul_add(b, c, d)
+    } else {
+        in_halves(a, b, c, d)
+    }
+}
+
+/// [`mul_add`] on limbs of 32 bits. WebAssembly has no product of 128 bits, and the compiler's
+/// stand-in is a call. Each sum here fits in 64 bits, so there is no carry to work out either.
+#[inline(always)]
+fn in_halves(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    let low = |x: u64| x & 0xffff_ffff;
+    let first = low(a) * low(b) + low(c) + low(d);
+    let second = (a >> 32) * low(b) + (c >> 32) + (first >> 32);
+    let third = low(a) * (b >> 32) + (d >> 32) + low(second);
+    (third << 32 | low(first), (a >> 32) * (b >> 32) + (second >> 32) + (third >> 32))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn limbs_of_32_bits_give_the_same_products() {
+        let words = [0, 1, 0xffff_ffff, 1 << 32, 0x9e37_79b9_7f4a_7c15, !0 << 32, u64::MAX];
+        let pairs = || words.into_iter().flat_map(|a| words.map(|b| (a, b)));
+        for ((a, b), (c, d)) in pairs().flat_map(|left| pairs().map(move |right| (left, right))) {
+            assert_eq!(super::in_halves(a, b, c, d), a.carrying_mul_add(b, c, d));
+        }
     }
 }

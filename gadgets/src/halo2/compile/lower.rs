@@ -17,7 +17,6 @@ use crate::compile::degree::reduce_degree;
 /// the prover's domain does not double again until 10.
 const DEGREE: usize = 5;
 
-#[cfg(test)]
 pub(crate) fn lower<F: Field>(program: &Program<F>, options: Options) -> System<F> {
     lower_after_swap(program, None, options)
 }

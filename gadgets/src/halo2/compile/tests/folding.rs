@@ -14,7 +14,7 @@ use crate::halo2::compile::lower::lower;
 use crate::halo2::compile::simplify::Echelon;
 use crate::halo2::compile::system::{Generator, Position, Variable};
 
-const COMPACT: [&str; 10] = [
+const SAMPLE: [&str; 10] = [
     "anemoi-bn254-t2",
     "arion-bn254-t3",
     "griffin-bn254-t3",
@@ -36,8 +36,9 @@ fn for_each_block(mut check: impl FnMut(&dyn Checks, &str, Layout)) {
         (F::BITS > 64).then(|| Box::new(Block::new(system(), layout)) as _)
     }
     for entry in entries() {
-        // The compact layout takes the longest to find.
-        let is_chosen = |it: &&Layout| **it != Layout::Compact || COMPACT.contains(&entry.name);
+        // The compact layout takes the longest to find, and the packed one folds as the wide one does.
+        let is_general = |it: &Layout| !matches!(it, Layout::Compact | Layout::Packed);
+        let is_chosen = |it: &&Layout| is_general(it) || SAMPLE.contains(&entry.name);
         for &layout in Layout::ALL.iter().filter(is_chosen) {
             if let Some(block) = with_instance!(entry.instance, instance => block(instance, layout))
             {
@@ -150,7 +151,7 @@ fn simplifying_and_folding_keep_every_constraint() {
 /// Another shape is another verifying key, under which stored proofs fail.
 #[test]
 fn the_sizes_of_the_catalogues_blocks_are_pinned() {
-    let mut totals = [[0; 7]; 4];
+    let mut totals = [[0; 7]; 5];
     for_each_block(|block, _, layout| {
         totals[layout as usize].iter_mut().zip(block.size()).for_each(|(total, n)| *total += n);
     });
@@ -160,7 +161,8 @@ fn the_sizes_of_the_catalogues_blocks_are_pinned() {
             [7359, 359, 345, 2635, 1280, 651, 171032],
             [2165, 763, 482, 3242, 1090, 1020, 226141],
             [1062, 3874, 541, 5146, 814, 364, 416538],
-            [729, 25, 25, 147, 69, 31, 5839]
+            [729, 25, 25, 147, 69, 31, 5839],
+            [0; 7]
         ]
     );
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use hashloom_native::builder::Swap;
 use hashloom_native::instances::*;
 use hashloom_native::internal::groestl::{mix_column, sbox};
 use hashloom_native::internal::{self, Op, Program};
@@ -14,10 +15,10 @@ use crate::halo2::compile::block::Block;
 use crate::halo2::compile::forge::Cheat;
 use crate::halo2::compile::groestl::{Functions, spread};
 use crate::halo2::compile::linear::LinearCombination;
-use crate::halo2::compile::lower::lower;
+use crate::halo2::compile::lower::{lower, lower_after_swap};
 use crate::halo2::compile::system::{LocalColumn, Lookup, Position, System, Variable};
 use crate::halo2::compile::table::{Entry, Table};
-use crate::halo2::compile::{Layout, glue};
+use crate::halo2::compile::{Layout, comparison, glue};
 
 struct Judge {
     block: Block<F>,
@@ -171,11 +172,50 @@ fn the_swap_takes_a_bit_and_nothing_else() {
 }
 
 #[test]
+fn a_swap_inside_a_permutation_takes_a_bit_and_nothing_else() {
+    for (instance, start) in [(&POSEIDON_BN254_T3, 1), (&SKYSCRAPER2_BN254_T2, 0)] {
+        let options = Options { layout: Layout::Packed, ..Options::default() };
+        let (program, swap) = (internal::trace(instance, None), Swap { start, words: 1 });
+        let judge = Judge::new(lower_after_swap(&program, Some(swap), options), Layout::Packed);
+        let with_bit = |bit| [arbitrary(instance.width()), vec![bit]].concat();
+        for bit in [0, 1] {
+            let mut outputs = arbitrary(instance.width());
+            outputs.swap(start, start + bit as usize);
+            instance.permute(&mut outputs).unwrap();
+            judge.check(&with_bit(F::from(bit as u32)), &outputs);
+        }
+        for no_bit in [F::from(2u32), -F::ONE] {
+            assert!(!judge.accepts(&judge.block.system.witness(&with_bit(no_bit), &[])));
+        }
+    }
+}
+
+#[test]
+fn a_comparison_gives_the_order_of_the_integers_and_no_other() {
+    let half = F::from_limbs([0, 0, 1, 0]).unwrap();
+    let ascending =
+        [F::ZERO, F::ONE, half - F::ONE, half, half + F::ONE, half + half, -half, -F::ONE];
+    for (layout, rows) in [(Layout::Narrow, 82), (Layout::Balanced, 22), (Layout::Wide, 12)] {
+        let system = comparison::less_than(Options { layout, ..Options::default() });
+        let judge = Judge::new(system, layout);
+        assert_eq!(judge.block.rows, rows, "{layout:?}");
+        for (i, &left) in ascending.iter().enumerate() {
+            for (j, &right) in ascending.iter().enumerate() {
+                judge.check(&[left, right], &[F::from(u32::from(i < j))]);
+                let system = &judge.block.system;
+                let lie = (system.outputs[0], F::from(u32::from(i >= j)));
+                assert!(!judge.accepts(&system.witness(&[left, right], &[lie])), "{i} < {j}");
+            }
+        }
+    }
+}
+
+#[test]
 fn each_function_of_groestl_gives_its_definition_and_no_other() {
     let element = |column: u64| F::from_limbs(spread(column)).unwrap();
     assert_eq!(element(0b1101), F::from(1101u32));
     let mixed = (1..=9u64).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15)).collect();
-    for &layout in Layout::ALL {
+    for &layout in Layout::ALL.iter().filter(|it| it.for_bytes() == **it) {
         let functions = Functions::new(layout, None);
         let [to_column, round, last_round] =
             [functions.spread(), functions.round(), functions.last_round()]
