@@ -1,7 +1,8 @@
 //! The arguments of `hashloom bench` that say what a circuit repeats.
 
 use hashloom_native::instances::Mode;
-use hashloom_native::{AnyInstance, TreeShape, with_instance};
+use hashloom_native::internal::AnyInstance;
+use hashloom_native::{TreeShape, with_instance};
 use serde_json::json;
 
 use super::output::{Record, row};
