@@ -24,10 +24,7 @@ pub(super) trait Multiplier: Copy {
     }
 
     /// The low and high halves of `a²`.
-    #[inline(always)]
-    fn square(self, a: &Limbs) -> [Limbs; 2] {
-        self.product(a, a)
-    }
+    fn square(self, a: &Limbs) -> [Limbs; 2];
 }
 
 /// Multiplies on any processor.
@@ -42,6 +39,25 @@ impl Multiplier for Portable {
         let (t2, carry) = mul_add(a[2], x, sum[2], carry);
         let (t3, t4) = mul_add(a[3], x, sum[3], carry);
         (t0, [t1, t2, t3, t4])
+    }
+
+    /// Ten products in place of sixteen: those of two different limbs are made once and doubled.
+    #[inline(always)]
+    fn square(self, a: &Limbs) -> [Limbs; 2] {
+        let mut cross = [0; 8];
+        for i in 0..3 {
+            for j in i + 1..4 {
+                (cross[i + j], cross[i + 4]) = mul_add(a[i], a[j], cross[i + j], cross[i + 4]);
+            }
+        }
+        let doubled = |i: usize| cross[i] << 1 | cross[i.saturating_sub(1)] >> 63;
+        let (mut halves, mut carry) = ([[0; 4]; 2], false);
+        for (i, pair) in halves.as_flattened_mut().chunks_mut(2).enumerate() {
+            let high;
+            (pair[0], high) = mul_add(a[i], a[i], doubled(2 * i), carry.into());
+            (pair[1], carry) = high.overflowing_add(doubled(2 * i + 1));
+        }
+        halves
     }
 }
 
@@ -68,12 +84,16 @@ fn in_halves(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn limbs_of_32_bits_give_the_same_products() {
+    fn limbs_of_32_bits_and_squares_give_the_same_products() {
         let words = [0, 1, 0xffff_ffff, 1 << 32, 0x9e37_79b9_7f4a_7c15, !0 << 32, u64::MAX];
         let pairs = || words.into_iter().flat_map(|a| words.map(|b| (a, b)));
         for ((a, b), (c, d)) in pairs().flat_map(|left| pairs().map(move |right| (left, right))) {
-            assert_eq!(super::in_halves(a, b, c, d), a.carrying_mul_add(b, c, d));
+            assert_eq!(in_halves(a, b, c, d), a.carrying_mul_add(b, c, d));
+            let limbs = [a, b, c, d];
+            assert_eq!(Portable.square(&limbs), Portable.product(&limbs, &limbs));
         }
     }
 }
