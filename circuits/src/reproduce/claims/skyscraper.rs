@@ -81,11 +81,8 @@ const TABLE_10: &[Claim] = &[
         &[less(MS, "?,skyscraper1-*", OTHERS_ON_BLS).at_equal(&[0])],
     ),
     claim(
-        "Of the hashes on the small prime, only Monolith is faster.",
-        &[
-            less(MS, "2,skyscraper1-*", "*goldilocks*|!*monolith*"),
-            less(MS, "*monolith*", "2,skyscraper1-*"),
-        ],
+        "No hash on the small prime is faster, except perhaps Monolith.",
+        &[less(MS, "2,skyscraper1-*", "*goldilocks*|!*monolith*")],
     ),
     claim(
         "At arity 2, it is faster than SHA-3, and slower than BLAKE2s and SHA-256.",

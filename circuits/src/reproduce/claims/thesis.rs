@@ -11,7 +11,13 @@ const fn at_each_width(quantity: &'static str, rows: &'static str, others: &'sta
     less(quantity, rows, others).at_equal(&[0])
 }
 
-const ROUNDS: &[Claim] =
+const TABLE_5_1: &[Claim] = &[claim(
+    "The round numbers are those of the designers' rules.",
+    &[as_published("rounds").in_rows("*|!*Rescue*")],
+)
+.noting("Rescue is left out: the thesis means RPO, whose designers do give 7 rounds.")];
+
+const TABLE_5_2: &[Claim] =
     &[claim("The round numbers are those of the designers' rules.", &[as_published("rounds")])
         .noting("The table gives the reason for each one that differs.")];
 
@@ -101,7 +107,8 @@ const CHOOSER: &[Claim] = &[
 
 pub(super) fn of(table: &str) -> &'static [Claim] {
     match table {
-        "thesis-5.1" | "thesis-5.2" => ROUNDS,
+        "thesis-5.1" => TABLE_5_1,
+        "thesis-5.2" => TABLE_5_2,
         "thesis-6.1" => TABLE_6_1,
         "thesis-6.2" => TABLE_6_2,
         "thesis-6.3" => TABLE_6_3,

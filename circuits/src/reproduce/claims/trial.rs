@@ -122,6 +122,10 @@ impl Test {
         Self { factor, ..self }
     }
 
+    pub(super) const fn in_rows(self, rows: &'static str) -> Self {
+        Self { rows, ..self }
+    }
+
     pub(super) const fn or_equal(self) -> Self {
         Self { allows_tie: true, ..self }
     }

@@ -16,7 +16,7 @@ use super::schedule::{Schedule, integer};
 use crate::Error;
 
 const PARTIES: usize = 3;
-/// The longest row takes under a minute.
+/// The longest row takes a few minutes on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(600);
 const HOW_TO_INSTALL: &str = "This table needs Python 3.10 or later with MPyC. Run `python3 -m venv \
     mpc && mpc/bin/pip install mpyc==0.11`, and set HASHLOOM_PYTHON to mpc/bin/python.";
