@@ -44,6 +44,9 @@ mod manual {
     #[doc = include_str!("../../docs/native.md")]
     mod native {}
 
+    #[doc = include_str!("../../docs/own-parameters.md")]
+    mod own_parameters {}
+
     #[doc = include_str!("../../docs/plonky2.md")]
     mod plonky2 {}
 

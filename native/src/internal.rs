@@ -4,6 +4,7 @@ pub use crate::field::digits::{BarShape, DigitMap};
 pub use crate::field::limbs;
 pub use crate::hydra::circuit::keystream;
 use crate::instance::Fold;
+pub use crate::instance::{Parameter, Parameters};
 pub use crate::instances::entry::{AnyInstance, Entry, Provenance, Security};
 pub use crate::instances::list::entries;
 pub use crate::ir::{Id, Op, Program, Rule};
@@ -35,6 +36,21 @@ pub fn trace<F: Field>(instance: &Instance<F>, fold: Option<Fold>) -> Program<F>
 /// Runs the description itself on a state and its key, for tests of the kernels.
 pub fn permute_by_description<F: Field>(instance: &Instance<F>, state: &mut [F]) {
     instance.permute_by_description(state);
+}
+
+/// The parameters and constants of the instance's permutation.
+pub fn parameters<F: Field>(instance: &Instance<F>) -> Parameters<F> {
+    instance.parameters()
+}
+
+/// Whether the instance compresses `arity` nodes by hashloom's fallback, which no one has published.
+pub fn has_own_compression<F: Field>(instance: &Instance<F>, arity: usize) -> bool {
+    instance.has_own_compression(arity)
+}
+
+/// A compression function in words.
+pub fn definition(compression: crate::Compression) -> alloc::string::String {
+    compression.definition()
 }
 
 /// What a backend needs to know of `bar`.

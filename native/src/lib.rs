@@ -17,6 +17,9 @@
 //! [`Permutation`] and wrap it in an [`Instance`]: the gadgets of `hashloom-gadgets` accept it as
 //! they accept the named ones.
 //!
+//! For a field of your own, implement [`Prime`]. The generators of round constants are in
+//! [`constants`].
+//!
 //! To write a circuit that runs in every proof system, start from [`builder`]. For trees that change,
 //! start from [`trees`].
 //!
@@ -37,7 +40,7 @@
 //! | `halo2curves-axiom` | `halo2curves-axiom` 0.7 | [`Bn254`], [`Bls12_381`] |
 //! | `pasta` | `pasta_curves` 0.6 | [`Pallas`], [`Vesta`] |
 //! | `plonky2` | `plonky2_field` 1.0, which uses nightly features | [`Goldilocks`] |
-//! | `arkworks` | `ark-bn254` and `ark-bls12-381` 0.6 | [`Bn254`], [`Bls12_381`] |
+//! | `arkworks` | `ark-bn254` and `ark-bls12-381` 0.6 | [`Bn254`], [`Bls12_381`], and every [`FieldOf`] with the `ark-ff` type of its modulus |
 #![no_std]
 
 extern crate alloc;
@@ -47,7 +50,8 @@ extern crate std;
 mod algebra;
 pub mod builder;
 mod circuit;
-mod constants;
+pub mod conformance;
+pub mod constants;
 mod error;
 mod field;
 pub mod groestl;
@@ -64,7 +68,8 @@ pub mod trees;
 pub use algebra::{LinearMap, Matrix};
 pub use error::Error;
 pub use field::{
-    Bar, Bls12_381, Bn254, Field, Goldilocks, MAX_WIDTH, P127, Pallas, Root, Vesta, Word,
+    Bar, Bls12_377, Bls12_381, Bn254, Field, FieldOf, Goldilocks, Grumpkin, MAX_WIDTH, P127,
+    Pallas, Prime, Root, Vesta, Word,
 };
 pub use instance::{Compression, Convention, Digest, Elc, Instance, Permutation};
 pub use modes::merkle::{FullOpening, MerkleTree, MixedTree, Opening, TreeShape};

@@ -28,6 +28,18 @@ pub fn names() -> BTreeSet<String> {
     names.filter_map(|name| Some(name.to_str()?.strip_suffix(".json")?.to_owned())).collect()
 }
 
+/// Whether the tests run this instance in circuits. Wide instances are slow there, so they are left
+/// out where another width has the same code, unless `HASHLOOM_ALL_INSTANCES` is set.
+pub fn runs_in_circuits(instance: &str) -> bool {
+    let is_slow =
+        match instance.rsplit_once("-t").map(|(family, width)| (family, width.parse::<u32>())) {
+            Some(("poseidon-bn254", Ok(width))) => matches!(width, 6..=8 | 10..=16),
+            Some(("poseidon2-bn254", Ok(width))) => width > 8,
+            _ => false,
+        };
+    !is_slow || std::env::var_os("HASHLOOM_ALL_INSTANCES").is_some()
+}
+
 /// The whole file of an instance.
 ///
 /// # Panics

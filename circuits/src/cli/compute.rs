@@ -1,6 +1,6 @@
 //! `hashloom permute` and `hashloom compress`.
 
-use hashloom_native::{Field, Instance, with_instance};
+use hashloom_native::{Field, Instance, internal, with_instance};
 
 use super::{elements, output};
 use crate::Error;
@@ -68,7 +68,33 @@ impl Compress {
         output::warn_if_weak(entry);
         with_instance!(entry.in_mode(self.mode, self.arity)?, instance => {
             let arity = self.arity.unwrap_or(2);
-            output::print_lines(&instance.compress_n(arity, &elements::read(&self.nodes)?)?)
+            let parent = instance.compress_n(arity, &elements::read(&self.nodes)?)?;
+            remark_on_compression(instance, arity, false);
+            output::print_lines(&parent)
         })
+    }
+}
+
+/// Says on stderr if the function or a tree's root is hashloom's own.
+pub(super) fn remark_on_compression<F: Field>(
+    instance: &Instance<F>,
+    arity: usize,
+    is_sealed: bool,
+) {
+    match (internal::has_own_compression(instance, arity), is_sealed) {
+        (true, true) => output::note_own("compression function and sealed root"),
+        (true, false) => output::note_own("compression function"),
+        (false, true) => output::note_own("sealed root, which --plain leaves out"),
+        (false, false) => {}
+    }
+    warn_if_invertible(instance, arity);
+}
+
+pub(super) fn warn_if_invertible<F: Field>(instance: &Instance<F>, arity: usize) {
+    if instance.compression(arity).is_ok_and(|it| it.is_invertible()) {
+        output::warn(format_args!(
+            "anyone can find children for a node of {}, so a path proves nothing unless its leaf is shown to be a hash",
+            instance.name()
+        ));
     }
 }

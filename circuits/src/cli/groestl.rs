@@ -21,7 +21,7 @@ fn check(message: &Message) -> Result<(), Error> {
     if !message.words.is_empty() {
         return Err(Error::BadInput("Grøstl hashes bytes, not elements; use --file PATH".into()));
     }
-    if message.mode == Some(Mode::Sponge) {
+    if message.mode.is_some_and(|mode| mode != Mode::Published) {
         return Err(Error::BadInput("Grøstl has only its published mode".into()));
     }
     Ok(())

@@ -6,7 +6,11 @@ use super::message::{Message, Mode, stream};
 use super::{compute, elements, groestl, output};
 use crate::Error;
 use crate::harness::statement::DOMAIN;
+use crate::io::files;
 use crate::registry::catalogue;
+
+/// The longest file under a convention. It is not streamed, since Aztec's hash starts from its length.
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Hash {
@@ -35,7 +39,13 @@ impl Hash {
             (elements::read(&self.message.words)?, compute::key(instance, self.key.as_ref())?);
         match (self.message.mode(instance)?, &self.message.file) {
             (Mode::Published, _) => Ok(instance.hash_keyed(&words, &key)?),
-            _ if self.key.is_some() => Err(Error::BadInput("the sponge takes no key".into())),
+            (Mode::Under(it), None) => {
+                Ok(instance.with_convention(it)?.hash_keyed(&words, &key)?)
+            }
+            _ if self.key.is_some() => Err(Error::BadInput("this mode takes no key".into())),
+            (Mode::Under(it), Some(path)) => {
+                Ok(instance.with_convention(it)?.hash_bytes(&files::read(path, MAX_FILE_BYTES)?)?)
+            }
             (_, Some(path)) => {
                 let mut sponge = ByteSponge::new(instance, DOMAIN)?;
                 stream(path, |bytes| sponge.absorb(bytes))?;

@@ -1,18 +1,24 @@
 //! `hashloom list`.
 
 use serde_json::json;
+use wildmatch::WildMatch;
 
 use super::output::{Format, Heading, Record, row};
 use crate::Error;
+use crate::io::text;
 use crate::registry::backend::Backend;
 use crate::registry::catalogue;
 use crate::registry::catalogue::Entry;
+use crate::registry::deployments::{self, Deployment};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct List {
     /// An instance's name, or a glob such as 'poseidon*'
     #[arg(default_value = "*")]
     pattern: String,
+    /// Show how to get the digests of another system, such as circomlib; '*' shows them all
+    #[arg(long, value_name = "SYSTEM")]
+    like: Option<String>,
     /// How to print the list
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
@@ -26,12 +32,56 @@ const HEADINGS: &[Heading] = &[
     ("origin", "origin"),
 ];
 
+const LIKE_HEADINGS: &[Heading] = &[
+    ("system", "system"),
+    ("function", "its function"),
+    ("instance", "instance"),
+    ("call", "command or method"),
+    ("checked_against", "checked against"),
+];
+
 impl List {
     pub(super) fn run(self) -> Result<(), Error> {
-        let rows: Vec<Record> =
-            catalogue::select(&[self.pattern])?.into_iter().map(describe).collect();
-        self.format.print(&rows, &[HEADINGS], json!({}))
+        let entries = catalogue::select(&[self.pattern])?;
+        let (rows, headings) = match &self.like {
+            Some(system) => (like(system, &entries)?, LIKE_HEADINGS),
+            None => (entries.into_iter().map(describe).collect(), HEADINGS),
+        };
+        self.format.print(&rows, &[headings], json!({}))
     }
+}
+
+/// The functions that one of `entries` computes, of the systems or libraries with such a name.
+fn like(system: &str, entries: &[&Entry]) -> Result<Vec<Record>, Error> {
+    let glob = WildMatch::new_case_insensitive(&format!("*{system}*"));
+    let mut found: Vec<_> = deployments::all()
+        .filter(|it| glob.matches(it.system) || glob.matches(it.version))
+        .collect();
+    if found.is_empty() {
+        let mut systems: Vec<_> = deployments::all().flat_map(|it| it.system.split(", ")).collect();
+        systems.sort_by_key(|name| name.to_ascii_lowercase());
+        systems.dedup();
+        let (name, known) = (text::excerpt(system), systems.join(", "));
+        return Err(Error::BadInput(format!("no system matches {name}; hashloom knows {known}")));
+    }
+    found.retain(|it| {
+        it.instances().iter().any(|name| entries.iter().any(|entry| entry.name == name))
+    });
+    if found.is_empty() {
+        return Err(Error::BadInput("that system uses none of these instances".into()));
+    }
+    let describe = |it: Deployment| {
+        let fields = json!({
+            "system": it.system,
+            "function": it.function,
+            "instance": it.instances_in_short(),
+            "instances": it.instances(),
+            "call": it.call.to_string(),
+            "checked_against": it.version,
+        });
+        row(fields, ())
+    };
+    Ok(found.into_iter().map(describe).collect())
 }
 
 fn describe(entry: &Entry) -> Record {

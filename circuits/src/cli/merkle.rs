@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hashloom_native::{Field, Goldilocks, Instance, MerkleTree, TreeShape, with_instance};
 
 use super::leaves::{self, Header};
-use super::{elements, output};
+use super::{compute, elements, output};
 use crate::Error;
 use crate::registry::catalogue;
 
@@ -59,7 +59,9 @@ impl Tree {
             None => TreeShape::fitting(self.arity, (leaves.len() / words) as u64)?,
         };
         let shape = if self.plain { shape.plain() } else { shape };
-        Ok(MerkleTree::with_empty_leaf(instance, shape, &empty_leaf, leaves)?)
+        let tree = MerkleTree::with_empty_leaf(instance, shape, &empty_leaf, leaves)?;
+        compute::remark_on_compression(instance, self.arity, !self.plain);
+        Ok(tree)
     }
 
     fn read_leaves<F: Field>(&self, node_words: usize) -> Result<Vec<F>, Error> {

@@ -3,11 +3,14 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use hashloom_native::{Field, Instance};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hashloom_native::{Convention, Field, Instance};
 
 use super::output;
 use crate::Error;
+use crate::harness::conventions::ALIASES;
 use crate::io::files;
+use crate::registry::deployments;
 
 /// What to hash, and how.
 #[derive(Debug, clap::Args)]
@@ -19,16 +22,32 @@ pub(super) struct Message {
     #[arg(long, value_name = "PATH", conflicts_with = "words")]
     pub(super) file: Option<PathBuf>,
     /// How to hash [default: published, or sponge for bytes and where nothing is published]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = modes())]
     pub(super) mode: Option<Mode>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// The convention of the instance's origin
     Published,
-    /// hashloom's own padded sponge
     Sponge,
+    /// Any convention that fits the instance.
+    Under(Convention),
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    let conventions = || Convention::ALL.iter().map(|&it| (it.name(), it)).chain(ALIASES);
+    let own = [
+        PossibleValue::new("published").help("The convention of the instance's origin"),
+        PossibleValue::new("sponge").help("hashloom's own padded sponge"),
+    ];
+    let names = own.into_iter().chain(conventions().map(|it| PossibleValue::new(it.0)));
+    PossibleValuesParser::new(names).map(move |name| {
+        match conventions().find(|it| it.0.eq_ignore_ascii_case(&name)) {
+            Some((_, convention)) => Mode::Under(convention),
+            None if name.eq_ignore_ascii_case("sponge") => Mode::Sponge,
+            None => Mode::Published,
+        }
+    })
 }
 
 impl Message {
@@ -40,18 +59,23 @@ impl Message {
         }
     }
 
-    /// The mode that applies, with a warning if it is unsafe.
+    /// The mode that applies, with a line on stderr if it is unsafe or if no one else computes it.
     pub(super) fn mode<F: Field>(&self, instance: &Instance<F>) -> Result<Mode, Error> {
         let name = instance.name();
         match (self.mode, &self.file, instance.convention()) {
             (Some(Mode::Published), Some(_), _) => Err(Error::BadInput(
-                "published conventions hash elements, not bytes; use --mode sponge with --file"
+                "published conventions hash elements, not bytes; use --mode sponge, aztec or iden3 with --file"
                     .into(),
             )),
             (Some(Mode::Published), _, None) => Err(Error::BadInput(format!(
                 "{name} has no published hash convention; use --mode sponge"
             ))),
-            (Some(Mode::Sponge), ..) | (_, Some(_), _) | (_, _, None) => Ok(Mode::Sponge),
+            (Some(Mode::Under(convention)), ..) => self.check(instance, convention),
+            (Some(Mode::Sponge), ..) => Ok(Mode::Sponge),
+            (_, Some(_), _) | (_, _, None) => {
+                output::note_own("sponge");
+                Ok(Mode::Sponge)
+            }
             (_, None, Some(convention)) => {
                 if !convention.separates_lengths() {
                     output::warn(format_args!(
@@ -61,6 +85,35 @@ impl Message {
                 Ok(Mode::Published)
             }
         }
+    }
+
+    fn check<F: Field>(
+        &self,
+        instance: &Instance<F>,
+        convention: Convention,
+    ) -> Result<Mode, Error> {
+        let (name, mode) = (instance.name(), convention.name());
+        let advice = "`hashloom list --like SYSTEM` shows which instance a system uses";
+        let under = instance
+            .with_convention(convention)
+            .map_err(|_| Error::BadInput(format!("--mode {mode} does not fit {name}; {advice}")))?;
+        if self.file.is_some() && under.hash_bytes(&[0]).is_err() {
+            return Err(Error::BadInput(format!(
+                "--mode {mode} hashes elements, not bytes; use --mode sponge, aztec or iden3 with --file"
+            )));
+        }
+        let is_deployed = deployments::of(name).any(|it| it.call.convention() == Some(convention));
+        if !is_deployed && instance.convention() != Some(convention) {
+            output::note(format_args!(
+                "note: no system that hashloom knows has {name} in this mode; {advice}"
+            ));
+        }
+        if self.file.is_some() || !convention.separates_lengths() {
+            output::warn(
+                "this mode is unsafe for messages of varying length; --mode sponge is safe",
+            );
+        }
+        Ok(Mode::Under(convention))
     }
 }
 

@@ -6,8 +6,10 @@ mod certify;
 mod compute;
 mod elements;
 mod evm;
+mod export;
 mod groestl;
 mod hash;
+mod identify;
 mod keystream;
 mod leaves;
 mod list;
@@ -45,6 +47,10 @@ enum Command {
     Compress(compute::Compress),
     /// Hash elements, or the bytes of a file
     Hash(hash::Hash),
+    /// Find the instances and conventions that give a digest
+    Identify(identify::Identify),
+    /// Print an instance's parameters, constants and known answers, to port it
+    Export(export::Export),
     /// Build a Merkle tree, and print its root
     Merkle(merkle::Merkle),
     /// Keep a tree that changes in a file
@@ -94,6 +100,8 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
         Command::Permute(command) => command.run(),
         Command::Compress(command) => command.run(),
         Command::Hash(command) => command.run(),
+        Command::Identify(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Merkle(command) => command.run(),
         Command::Tree(command) => command.run(),
         Command::Prove(command) => command.run(),

@@ -13,9 +13,9 @@ use super::tree::{Items, Source, Task};
 use super::{elements, groestl, output};
 use crate::Error;
 use crate::harness::claim::Hash;
-use crate::harness::statement::membership_inputs;
+use crate::harness::statement::{byte_words, membership_inputs};
 use crate::io::files;
-use crate::io::proof_file::{Claim, MAX_BYTES, Step};
+use crate::io::proof_file::{Claim, MAX_BYTES, Named, Step};
 use crate::registry::backend::ProverField;
 use crate::registry::catalogue;
 
@@ -167,6 +167,16 @@ impl OfHash {
                 let words = inputs.len();
                 Ok(match (message.mode(instance)?, &message.file) {
                     (Mode::Published, _) => (Claim::PublishedPreimage { words }, inputs),
+                    (Mode::Under(it), None) => {
+                        (Claim::ConventionPreimage { mode: Named(it), words }, inputs)
+                    }
+                    (Mode::Under(it), Some(path)) => {
+                        let bytes = files::read(path, MAX_BYTES as u64)?;
+                        (
+                            Claim::ConventionBytesPreimage { mode: Named(it), bytes: bytes.len() },
+                            byte_words(&bytes),
+                        )
+                    }
                     (Mode::Sponge, None) => (Claim::SpongePreimage { words }, inputs),
                     (Mode::Sponge, Some(path)) => {
                         let bytes = files::read(path, MAX_BYTES as u64)?;

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use hashloom_native::{Instance, with_instance};
 
-use super::{elements, groestl, output};
+use super::{compute, elements, groestl, output};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
 use crate::harness::trees::AnyKind;
 use crate::harness::verified::Verified;
-use crate::io::proof_file::{ProofFile, Transcript};
+use crate::io::proof_file::{Claim, ProofFile, Transcript};
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::{catalogue, trees};
 
@@ -113,6 +113,11 @@ impl Verify {
         }
 
         let verified = file.statement.verify(&*prover, hash, &public, &proof)?;
+        match file.statement {
+            Claim::Membership { arity, .. } => compute::warn_if_invertible(instance, arity),
+            Claim::Tree { .. } => compute::warn_if_invertible(instance, 2),
+            _ => {}
+        }
         output::note(format_args!(
             "verified on {} with {}: {}",
             backend.name(),

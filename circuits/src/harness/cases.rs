@@ -53,7 +53,7 @@ impl<F: Field> Case<F> {
     }
 
     /// The same case, which must refuse its inputs with `values` from `start` on.
-    fn refusing(
+    pub(crate) fn refusing(
         mut self,
         kind: ForgeryKind,
         target: &'static str,

@@ -63,6 +63,12 @@ impl Claim {
             Self::BytesPreimage { bytes } => {
                 Statement::BytesHash(within(bytes, MAX_BYTES, "bytes")?)
             }
+            Self::ConventionPreimage { mode, words } => {
+                Statement::HashUnder(mode.0, within(words, MAX_WORDS, "words")?)
+            }
+            Self::ConventionBytesPreimage { mode, bytes } => {
+                Statement::BytesUnder(mode.0, within(bytes, MAX_BYTES, "bytes")?)
+            }
             Self::GroestlPreimage { .. } => {
                 return Err(Error::BadInput("only Grøstl has a groestl-preimage".into()));
             }
@@ -82,6 +88,8 @@ impl Claim {
             Self::Permutation {} => None,
             Self::PublishedPreimage { words } | Self::SpongePreimage { words } => Some(words),
             Self::BytesPreimage { bytes } | Self::GroestlPreimage { bytes } => Some(bytes),
+            Self::ConventionPreimage { words, .. } => Some(words),
+            Self::ConventionBytesPreimage { bytes, .. } => Some(bytes),
             Self::Membership { depth, .. } => Some(depth),
             Self::Tree { count, .. } => Some(count),
         }

@@ -5,6 +5,7 @@ pub(crate) mod bench;
 pub(crate) mod cases;
 pub(crate) mod certify;
 pub(crate) mod claim;
+pub(crate) mod conventions;
 pub(crate) mod host;
 pub(crate) mod keys;
 pub(crate) mod modes;

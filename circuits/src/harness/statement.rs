@@ -2,7 +2,7 @@
 
 use hashloom_native::builder::{self, Builder, MerklePath, Native, Netlist, Operation, Swap};
 use hashloom_native::hydra::Hydra;
-use hashloom_native::{Error, Field, Instance, MerkleTree, TreeShape, groestl};
+use hashloom_native::{Convention, Error, Field, Instance, MerkleTree, TreeShape, groestl};
 
 /// The domain in which the command line runs the sponge.
 pub(crate) const DOMAIN: &[u8] = b"";
@@ -27,6 +27,14 @@ pub enum Statement {
     PublishedHash(usize),
     /// The same, with a key after those words.
     KeyedHash(usize),
+    /// The hash of this many words under this convention is public.
+    HashUnder(Convention, usize),
+    /// The same, of this many bytes, one to a word.
+    BytesUnder(Convention, usize),
+    /// The same, of a prefix of this many words. Its length comes after them.
+    PrefixUnder(Convention, usize),
+    /// The same, of this many words in a domain, which comes after them.
+    DomainUnder(Convention, usize),
     /// The sponge hash of this many words is public.
     SpongeHash(usize),
     /// The sponge hash of this many bytes, packed into words, is public.
@@ -66,6 +74,8 @@ impl Statement {
             Self::Permutations(_) | Self::Permutation => instance.width(),
             Self::KeyedPermutation => instance.width() + instance.key_words(),
             Self::PublishedHash(length) | Self::SpongeHash(length) => length,
+            Self::HashUnder(_, length) | Self::BytesUnder(_, length) => length,
+            Self::PrefixUnder(_, length) | Self::DomainUnder(_, length) => length + 1,
             Self::KeyedHash(length) => length + instance.key_words(),
             Self::BytesHash(length) => builder::packed_words::<F>(length),
             Self::Membership(shape) => node_words(shape.arity())? + shape.path_words(instance)?,
@@ -78,6 +88,13 @@ impl Statement {
 
     /// The statement's circuit. An empty message keeps the gates that a longer one has.
     pub fn netlist<F: Field>(&self, instance: &Instance<F>) -> Result<Netlist<F>, Error> {
+        let instance = &match *self {
+            Self::HashUnder(it, _)
+            | Self::BytesUnder(it, _)
+            | Self::PrefixUnder(it, _)
+            | Self::DomainUnder(it, _) => instance.with_convention(it)?,
+            _ => instance.clone(),
+        };
         let netlist = function(self.inputs(instance)?, |b, inputs| self.run(b, instance, inputs))?;
         let netlist = netlist.reserving(Operation::Call(instance.clone()));
         Ok(match self {
@@ -112,7 +129,14 @@ impl Statement {
                 let key = words.split_off(instance.width());
                 gadget.permute_keyed(&mut words, &key)?;
             }
-            Self::PublishedHash(_) => words = gadget.hash(&words)?.to_vec(),
+            Self::PublishedHash(_) | Self::HashUnder(..) => words = gadget.hash(&words)?.to_vec(),
+            Self::BytesUnder(..) => words = gadget.hash_bytes(&words)?.to_vec(),
+            Self::PrefixUnder(_, size) => {
+                words = gadget.hash_prefix(&words[..size], &words[size])?.to_vec()
+            }
+            Self::DomainUnder(_, length) => {
+                words = gadget.hash_in_domain(&words[..length], &words[length])?.to_vec()
+            }
             Self::KeyedHash(length) => {
                 words = gadget.hash_keyed(&words[..length], &words[length..])?.to_vec()
             }

@@ -5,6 +5,7 @@
 use std::fmt;
 use std::path::Path;
 
+use hashloom_native::Convention;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -59,6 +60,8 @@ pub(crate) enum Claim {
     PublishedPreimage { words: usize },
     SpongePreimage { words: usize },
     BytesPreimage { bytes: usize },
+    ConventionPreimage { mode: Named, words: usize },
+    ConventionBytesPreimage { mode: Named, bytes: usize },
     GroestlPreimage { bytes: usize },
     Membership { arity: usize, depth: usize, plain: bool },
     Tree { step: Step, count: usize },
@@ -85,6 +88,26 @@ impl Step {
             Self::Update => "update",
             Self::Delete => "delete",
         }
+    }
+}
+
+/// A convention, which a file has by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Named(pub(crate) Convention);
+
+impl TryFrom<String> for Named {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let found = Convention::ALL.iter().find(|convention| convention.name() == name);
+        found.map(|&it| Self(it)).ok_or_else(|| format!("unknown mode {}", text::excerpt(&name)))
+    }
+}
+
+impl From<Named> for String {
+    fn from(named: Named) -> Self {
+        named.0.name().into()
     }
 }
 
@@ -177,8 +200,8 @@ impl ProofFile {
 
     /// Fails unless the names or the statement have the field `NAME=VALUE`, in any letter case.
     pub(crate) fn check_field(&self, field: &str) -> Result<(), Error> {
-        const NAMES: &str = "instance, backend, layout, kind, words, bytes, arity, depth, plain, step, \
-            count, tree, empty_leaf, leaf_instance, prefill, node_tag, key_words, value_words";
+        const NAMES: &str = "instance, backend, layout, kind, mode, words, bytes, arity, depth, plain, \
+            step, count, tree, empty_leaf, leaf_instance, prefill, node_tag, key_words, value_words";
         let is_name = |field: &(&str, &str)| NAMES.split(", ").any(|name| name == field.0);
         let Some((name, value)) = field.split_once('=').filter(is_name) else {
             return Err(Error::BadInput(format!(
@@ -250,6 +273,12 @@ impl fmt::Display for Claim {
             }
             Self::BytesPreimage { bytes } => {
                 write!(out, "the prover knows {bytes} bytes with this sponge hash")
+            }
+            Self::ConventionPreimage { mode, words } => {
+                write!(out, "the prover knows {words} words with this {} hash", mode.0.name())
+            }
+            Self::ConventionBytesPreimage { mode, bytes } => {
+                write!(out, "the prover knows {bytes} bytes with this {} hash", mode.0.name())
             }
             Self::GroestlPreimage { bytes } => {
                 write!(out, "the prover knows {bytes} bytes with this digest")

@@ -2,6 +2,7 @@
 
 pub(crate) mod backend;
 pub(crate) mod catalogue;
+pub(crate) mod deployments;
 pub(crate) mod groestl;
 pub(crate) mod hydra;
 pub(crate) mod modes;

@@ -66,7 +66,7 @@ pub(crate) fn parser() -> impl TypedValueParser<Value = Mode> {
 }
 
 /// The mode and the arity of each instance in a family.
-fn members() -> impl Iterator<Item = (Mode, usize)> {
+pub(crate) fn members() -> impl Iterator<Item = (Mode, usize)> {
     Mode::ALL.iter().flat_map(|&mode| [2, 4, 8].map(|arity| (mode, arity)))
 }
 

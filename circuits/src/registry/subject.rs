@@ -1,12 +1,15 @@
 //! What `list`, `bench`, `audit` and `certify` need of a hash, whatever its kind.
 
-use hashloom_native::Instance;
+use std::any::Any;
+
+use hashloom_native::{Instance, internal, with_instance};
 
 use super::backend::{Backend, ProverField};
+use super::deployments;
 use crate::Error;
 use crate::harness::audit::{Attempt, Scope, audit};
 use crate::harness::bench::{Chain, Counts, Measurement, Runs, Size};
-use crate::harness::cases;
+use crate::harness::cases::{self, Case};
 use crate::harness::certify::{Verdict, certify};
 use crate::harness::modes;
 use crate::harness::native::{self, NativeTiming};
@@ -102,7 +105,7 @@ impl<F: ProverField> Subject for Instance<F> {
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
         let prover = &*backend.prover(settings)?;
-        audit(prover, &cases::of_instance(prover, self)?, scope)
+        audit(prover, &[cases::of_instance(prover, self)?, deployed_cases(self)?].concat(), scope)
     }
 
     fn certify(
@@ -112,11 +115,25 @@ impl<F: ProverField> Subject for Instance<F> {
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
         let prover = &*backend.prover(settings)?;
-        let mut all = modes::of_instance(self)?;
+        let mut all = [modes::of_instance(self)?, deployed_cases(self)?].concat();
         let is_usual = backend.usual_layouts().any(|it| it == prover.properties().layout);
         if !is_usual && !cases::bars(self).is_empty() {
             all = vec![modes::joined(&all)?];
         }
         all.iter().map(|case| certify(prover, case, drop_each)).collect()
     }
+}
+
+/// A circuit for each convention in which another system uses the instance.
+fn deployed_cases<F: ProverField>(instance: &Instance<F>) -> Result<Vec<Case<F>>, Error> {
+    // An instance of the user's may have a name of ours, and another shape.
+    let is_named = |entry: &internal::Entry| {
+        entry.name == instance.name()
+            && with_instance!(entry.instance, named => {
+                <dyn Any>::downcast_ref(named).is_some_and(|named| instance.shares_permutation(named))
+            })
+    };
+    let rows = deployments::all()
+        .filter(|it| it.instance == instance.name() && internal::entries().any(is_named));
+    Ok(rows.filter_map(|it| it.call.case(instance).transpose()).collect::<Result<_, _>>()?)
 }

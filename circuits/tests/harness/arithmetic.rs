@@ -6,11 +6,12 @@ use hashloom_circuits::Backend;
 use hashloom_circuits::internal::Scope;
 use hashloom_gadgets::internal::{ForgeryKind, Omission};
 use hashloom_native::instances::*;
-use hashloom_native::internal::entries;
 use hashloom_native::with_instance;
+use hashloom_vectors::runs_in_circuits;
+use serde_json::Value;
 
 use crate::halo2_vectors::check_vectors;
-use crate::support::audit;
+use crate::support::{audit, in_circuits};
 use crate::{accepted, hashloom};
 
 fn has_lookups(name: &str) -> bool {
@@ -19,7 +20,7 @@ fn has_lookups(name: &str) -> bool {
 
 #[test]
 fn every_known_answer_holds() {
-    for entry in entries().filter(|entry| !has_lookups(entry.name)) {
+    for entry in in_circuits().filter(|entry| !has_lookups(entry.name)) {
         for backend in [Backend::Dusk, Backend::Groth16] {
             let operations = &["permute", "compress", "hash"];
             with_instance!(entry.instance, it => check_vectors(it, (backend, "standard"), operations));
@@ -30,7 +31,15 @@ fn every_known_answer_holds() {
 /// With real proofs, the audit also tries an honest proof on other public values.
 #[test]
 fn the_audit_rejects_every_forgery_of_every_instance() {
-    let results = hashloom("audit --backend dusk,groth16 --format json").results();
+    let runs = |row: &&Value| {
+        let backends = row["backends"].as_array().unwrap();
+        backends.iter().any(|it| it == "dusk" || it == "groth16")
+    };
+    let catalogue = hashloom("list --format json").results();
+    let names = catalogue.iter().filter(runs).map(|row| row["instance"].as_str().unwrap());
+    let names = Vec::from_iter(names.filter(|name| runs_in_circuits(name))).join(" ");
+    let results =
+        hashloom(&format!("audit {names} --backend dusk,groth16 --format json")).results();
     assert!(results.len() > 60);
     assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
     for backend in ["dusk", "groth16"] {

@@ -12,7 +12,7 @@ use hashloom_vectors::cases;
 use rayon::prelude::*;
 
 use crate::accepted;
-use crate::support::{audit, bench, prover};
+use crate::support::{audit, bench, in_circuits, prover};
 
 const LAYOUTS: [&str; 3] = ["narrow", "balanced", "wide"];
 
@@ -60,7 +60,7 @@ fn the_audit_rejects_every_forgery_of_every_instance_in_every_layout() {
         }
     }
     let mut tasks: Vec<_> =
-        entries().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
+        in_circuits().flat_map(|entry| LAYOUTS.map(|layout| (entry, layout))).collect();
     // `.ci/slow` audits the other instances in the compact layout.
     let compact = ["poseidon2-bn254-t3", "skyscraper2-bn254-t2"];
     tasks.extend(entries().filter(|it| compact.contains(&it.name)).map(|it| (it, "compact")));

@@ -12,7 +12,7 @@ use hashloom_vectors::{Case, cases};
 use rayon::prelude::*;
 
 use crate::assert_doc_block;
-use crate::support::{assert_known, prover, settings};
+use crate::support::{assert_known, in_circuits, prover, settings};
 
 /// Does nothing if the backend is not built, or does not have the instance's field.
 pub(crate) fn check_vectors<F: ProverField>(
@@ -46,7 +46,8 @@ pub(crate) fn check_vectors<F: ProverField>(
 fn every_known_answer_holds_in_every_layout() {
     let all = ["permute", "compress", "hash"];
     let layouts = [("narrow", &all[..2]), ("balanced", &all[..]), ("wide", &all[..2])];
-    let tasks: Vec<_> = entries().flat_map(|entry| layouts.map(|layout| (entry, layout))).collect();
+    let tasks: Vec<_> =
+        in_circuits().flat_map(|entry| layouts.map(|layout| (entry, layout))).collect();
     tasks.par_iter().for_each(|(entry, (layout, operations))| {
         for backend in [Backend::Halo2, Backend::Halo2Kzg] {
             with_instance!(entry.instance, it => check_vectors(it, (backend, layout), operations));

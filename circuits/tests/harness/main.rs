@@ -6,6 +6,8 @@ mod certify;
 mod chips;
 mod circuits;
 mod commands;
+mod deployed;
+mod export;
 mod flexible_modes;
 mod groestl;
 mod halo2;

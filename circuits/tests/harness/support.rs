@@ -2,6 +2,7 @@
 
 use hashloom_circuits::internal::{self, Attempt, Prover, Runs, Scope, Size, Statement, Subject};
 use hashloom_circuits::{Backend, Error, Measurement, ProverField, Settings};
+use hashloom_native::internal::{Entry, entries};
 use hashloom_native::{Field, Instance};
 
 pub(crate) fn settings(layout: &str) -> Settings {
@@ -53,4 +54,9 @@ pub(crate) fn assert_known<F: Field>(
         wrong[constraints.public()[0]] += F::ONE;
         assert!(!constraints.violations(&wrong).is_empty(), "{instance:?}: a wrong output passes");
     }
+}
+
+/// The named permutations that the tests run in circuits.
+pub(crate) fn in_circuits() -> impl Iterator<Item = &'static Entry> {
+    entries().filter(|entry| hashloom_vectors::runs_in_circuits(entry.name))
 }

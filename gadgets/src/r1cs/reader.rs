@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use ark_ff::PrimeField;
 use ark_r1cs_std::fields::fp::FpVar;
 use ark_relations::gr1cs::{ConstraintSystemRef, R1CS_PREDICATE_LABEL};
 
-use super::Scalar;
+use super::scalar::{Scalar, Twin};
+use super::system::Over;
 use crate::soundness::internal::{Check, Element, Graph, Parts, Row};
 use crate::soundness::{self, Certificate, Constraints, NotProved, ReadError};
 
@@ -19,6 +21,12 @@ use crate::soundness::{self, Certificate, Constraints, NotProved, ReadError};
 pub fn constraints<A: Scalar>(
     cs: &ConstraintSystemRef<A>,
 ) -> Result<Constraints<A::Native>, ReadError> {
+    read(cs)
+}
+
+fn read<F: Twin<A>, A: PrimeField>(
+    cs: &ConstraintSystemRef<A>,
+) -> Result<Constraints<F>, ReadError> {
     if cs.is_in_setup_mode() || !cs.should_construct_matrices() {
         return Err(ReadError::synthesis(
             "the constraint system must keep its values and matrices",
@@ -31,7 +39,7 @@ pub fn constraints<A: Scalar>(
     let matrices = matrices.filter(|it| it.iter().all(|rows| rows.len() == cs.num_constraints()));
     let [a, b, c] =
         matrices.ok_or_else(|| ReadError::unsupported("constraints that are not R1CS"))?;
-    let rows = (0..a.len()).map(|number| row::<A>(number, [&a[number], &b[number], &c[number]]));
+    let rows = (0..a.len()).map(|number| row::<F, A>(number, [&a[number], &b[number], &c[number]]));
     let parts = Parts {
         rows: rows.collect(),
         fixed: vec![0],
@@ -57,14 +65,14 @@ pub fn witness<A: Scalar>(
     (values.len() == first.witness().len()).then_some(values).ok_or(ReadError::OtherShape)
 }
 
-fn assignment<A: Scalar>(cs: &ConstraintSystemRef<A>) -> Result<Vec<A::Native>, ReadError> {
+fn assignment<F: Twin<A>, A: PrimeField>(cs: &ConstraintSystemRef<A>) -> Result<Vec<F>, ReadError> {
     let instance = cs.instance_assignment().map_err(ReadError::synthesis)?;
     let witness = cs.witness_assignment().map_err(ReadError::synthesis)?;
     Ok(instance.into_iter().chain(witness).map(Into::into).collect())
 }
 
 /// a·b − c = 0.
-fn row<A: Scalar>(number: usize, sums: [&[(A, usize)]; 3]) -> Row<A::Native> {
+fn row<F: Twin<A>, A: PrimeField>(number: usize, sums: [&[(A, usize)]; 3]) -> Row<F> {
     let mut cells: Vec<_> = sums.iter().flat_map(|sum| sum.iter().map(|term| term.1)).collect();
     cells.sort_unstable();
     cells.dedup();
@@ -76,7 +84,7 @@ fn row<A: Scalar>(number: usize, sums: [&[(A, usize)]; 3]) -> Row<A::Native> {
         let terms: Vec<_> = sum.iter().map(term).collect();
         graph.linear(&terms)
     });
-    let terms = [(A::Native::UNIT, graph.product(a, b)), (-A::Native::UNIT, c)];
+    let terms = [(F::UNIT, graph.product(a, b)), (-F::UNIT, c)];
     let checks = vec![Check::zero("constraint", 0, graph.linear(&terms))];
     Row { number, gate: Arc::new(graph.finish(checks)), cells }
 }
@@ -92,25 +100,40 @@ pub fn certify<A: Scalar>(
     inputs: &[FpVar<A>],
     outputs: &[FpVar<A>],
 ) -> Result<Certificate, NotProved> {
-    let mut parts = constraints(cs)?.parts;
-    // Each word gets a new cell, and a constraint that defines it.
-    let mut cells = Vec::new();
-    for word in inputs.iter().chain(outputs) {
-        let sum = terms(cs, word).ok_or_else(|| NotProved::NotFound("such word".into()))?;
-        let value = |total, &(factor, cell): &(A, usize)| {
-            total + parts.witness[cell] * A::Native::from(factor)
-        };
-        let (value, cell) = (sum.iter().fold(A::Native::NIL, value), parts.witness.len());
-        parts.rows.push(row(parts.rows.len(), [&sum, &[(A::ONE, 0)], &[(A::ONE, cell)]]));
-        parts.witness.push(value);
-        cells.push(cell);
+    Over::<A::Native, A>::new(cs).certify(inputs, outputs)
+}
+
+impl<F: Twin<A>, A: PrimeField> Over<F, A> {
+    /// What [`certify`] proves, over this field.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`certify`] does.
+    pub fn certify(
+        &self,
+        inputs: &[FpVar<A>],
+        outputs: &[FpVar<A>],
+    ) -> Result<Certificate, NotProved> {
+        let cs = &self.cs;
+        let mut parts = read::<F, A>(cs)?.parts;
+        // Each word gets a new cell, and a constraint that defines it.
+        let mut cells = Vec::new();
+        for word in inputs.iter().chain(outputs) {
+            let sum = terms(cs, word).ok_or_else(|| NotProved::NotFound("such word".into()))?;
+            let value =
+                |total, &(factor, cell): &(A, usize)| total + parts.witness[cell] * F::from(factor);
+            let (value, cell) = (sum.iter().fold(F::NIL, value), parts.witness.len());
+            parts.rows.push(row(parts.rows.len(), [&sum, &[(A::ONE, 0)], &[(A::ONE, cell)]]));
+            parts.witness.push(value);
+            cells.push(cell);
+        }
+        let (inputs, outputs) = cells.split_at(inputs.len());
+        soundness::certify(&parts.into(), inputs, outputs)
     }
-    let (inputs, outputs) = cells.split_at(inputs.len());
-    soundness::certify(&parts.into(), inputs, outputs)
 }
 
 /// A word as a sum of multiples of cells.
-fn terms<A: Scalar>(cs: &ConstraintSystemRef<A>, word: &FpVar<A>) -> Option<Vec<(A, usize)>> {
+fn terms<A: PrimeField>(cs: &ConstraintSystemRef<A>, word: &FpVar<A>) -> Option<Vec<(A, usize)>> {
     let (mut pending, mut terms) = match word {
         FpVar::Constant(value) => return Some(vec![(*value, 0)]),
         FpVar::Var(word) => {

@@ -22,3 +22,8 @@ impl Sealed for ark_bls12_381::Fr {}
 impl Scalar for ark_bls12_381::Fr {
     type Native = Bls12_381;
 }
+
+/// Our type for the field that arkworks holds as `A`.
+pub trait Twin<A>: Field + From<A> + Into<A> {}
+
+impl<A, F: Field + From<A> + Into<A>> Twin<A> for F {}

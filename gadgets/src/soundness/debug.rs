@@ -29,6 +29,14 @@ impl<'a> Tree<'a> {
         self.word.parse().map_err(|_| unreadable())
     }
 
+    /// A field element. `ff`'s derive prints the name of its type around the number.
+    pub(crate) fn element<T: FromStr>(&self) -> Result<T, ReadError> {
+        match &self.children[..] {
+            [number] => number.number(),
+            _ => self.number(),
+        }
+    }
+
     fn take(text: &mut &'a str) -> Option<Self> {
         let word;
         (word, *text) = text.split_at(word_length(text)?);

@@ -379,10 +379,10 @@ fn operand<F: Field>(
     let is_in_sum = is_in_sum || tree.word == "Sum";
     let mut operand = |index| operand(tree.child(index)?, graph, queries, is_in_sum);
     Ok(match tree.word {
-        "Constant" => graph.constant(tree.child(0)?.number()?),
+        "Constant" => graph.constant(tree.child(0)?.element()?),
         "Negated" | "Scaled" => {
             let operand = operand(0)?;
-            graph.scaled(tree.child(1).map_or(Ok(-F::ONE), Tree::number)?, operand)
+            graph.scaled(tree.child(1).map_or(Ok(-F::ONE), Tree::element)?, operand)
         }
         "Sum" | "Product" => {
             let (a, b) = (operand(0)?, operand(1)?);

@@ -20,10 +20,11 @@ pub(crate) fn standard() -> CircuitConfig {
     CircuitConfig::standard_recursion_config()
 }
 
-/// Every named instance on Goldilocks.
+/// Every named instance on Goldilocks but Plonky3's, which differ from the other Poseidon2 only in
+/// their coefficients. The harness tests those with the other deployments.
 pub(crate) fn all() -> impl Iterator<Item = &'static Instance<Goldilocks>> {
     entries().filter_map(|entry| match entry.instance {
-        AnyInstance::Goldilocks(instance) => Some(instance),
+        AnyInstance::Goldilocks(instance) if !entry.name.contains("plonky3") => Some(instance),
         _ => None,
     })
 }

@@ -76,11 +76,13 @@ impl<F: Field> Matrix<F> {
         Ok(columns.transpose())
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
         self.size
     }
 
-    pub(crate) fn rows(&self) -> core::slice::ChunksExact<'_, F> {
+    /// The rows, from the top.
+    pub fn rows(&self) -> core::slice::ChunksExact<'_, F> {
         self.entries.chunks_exact(self.size)
     }
 
@@ -118,6 +120,37 @@ impl<F: Field> Matrix<F> {
             vector[column]
         });
         orbit.inverse().is_some()
+    }
+
+    /// Checks that the matrix is MDS: none of its minors is zero.
+    ///
+    /// ```
+    /// use hashloom_native::{Goldilocks, Matrix};
+    ///
+    /// Matrix::<Goldilocks>::circulant(&[2, 3, 1, 1])?.check_mds()?;
+    /// assert!(Matrix::<Goldilocks>::circulant(&[2, 1, 1, 1])?.check_mds().is_err());
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails if the matrix is not MDS. Above 12 rows there are too many minors to compute, so it
+    /// also fails unless the matrix is a Cauchy matrix, with the entries 1/(aᵢ + bⱼ).
+    pub fn check_mds(&self) -> Result<(), Error> {
+        if !self.is_cauchy() {
+            require!(self.size <= 12, "above 12 rows, only a Cauchy matrix can be shown to be MDS");
+            require!(self.is_mds(), "the matrix is not MDS");
+        }
+        Ok(())
+    }
+
+    /// Whether the entries are 1/(aᵢ + bⱼ), with distinct aᵢ and distinct bⱼ.
+    fn is_cauchy(&self) -> bool {
+        let sums = self.map(|i, j| self.entry(i, j).invert_or_zero());
+        let sum = |i, j| sums.entry(i, j);
+        let pairs = || (0..self.size).flat_map(|i| (0..self.size).map(move |j| (i, j)));
+        !self.entries.contains(&F::ZERO)
+            && pairs().all(|(i, j)| sum(i, j) + sum(0, 0) == sum(i, 0) + sum(0, j))
+            && pairs().all(|(i, j)| i == j || sum(i, 0) != sum(j, 0) && sum(0, i) != sum(0, j))
     }
 
     /// Whether no minor is zero. There are about 4ⁿ of them, so this is for small matrices.

@@ -331,7 +331,12 @@ pub trait Builder: Sized {
     /// canonical: a prover cannot give those of that value plus p.
     fn to_bits(&mut self, word: &Self::Word) -> Result<Vec<Bit<Self::Word>>, Self::Error> {
         let (count, largest) = (Self::Field::BITS, (-Self::Field::ONE).to_limbs());
-        let digits = self.hint(Hint::Bits { start: 0, count: count as u8 }, word)?;
+        // One hint has at most 255 bits.
+        let mut digits = match count {
+            256 => self.hint(Hint::Bits { start: 255, count: 1 }, word)?,
+            _ => Vec::new(),
+        };
+        digits.extend(self.hint(Hint::Bits { start: 0, count: count.min(255) as u8 }, word)?);
         let zero = self.constant(Self::Field::ZERO)?;
         // Whether the digits so far are those of p − 1. If so, the next may not be larger.
         let mut is_level = self.constant(Self::Field::ONE)?;

@@ -1,20 +1,43 @@
 //! The Grain generator of the Poseidon paper.
 
+use alloc::vec::Vec;
+use core::iter::repeat_with;
 use core::marker::PhantomData;
 
-use crate::Field;
+use crate::error::require;
 use crate::field::limbs::{self, Limbs};
 use crate::field::reduce;
+use crate::{Error, Field, MAX_WIDTH, Matrix};
 
-/// An 80-bit shift register, with its oldest bit at the top.
-pub(crate) struct Grain<F> {
+/// The generator of Poseidon and Poseidon2. [The module](super) has an example.
+#[derive(Clone, Debug)]
+pub struct Grain<F> {
+    /// 80 bits, with the oldest at the top.
     register: u128,
     field: PhantomData<F>,
 }
 
 impl<F: Field> Grain<F> {
-    /// The stream of one instance. The round numbers must be below 1024.
-    pub(crate) fn new(
+    /// The stream of one instance. The designers give the S-box xᵅ the tag 0, and `zkhash` gives it 1.
+    ///
+    /// # Errors
+    /// It fails unless the seed has room: the tag is below 16, the width below 4096, and the round
+    /// numbers below 1024.
+    pub fn new(
+        sbox_tag: u8,
+        width: usize,
+        full_rounds: usize,
+        partial_rounds: usize,
+    ) -> Result<Self, Error> {
+        require!(
+            sbox_tag < 16 && width < 4096 && full_rounds.max(partial_rounds) < 1024,
+            "Grain takes a tag below 16, a width below 4096, and round numbers below 1024"
+        );
+        Ok(Self::of_any_size(sbox_tag, width, full_rounds, partial_rounds))
+    }
+
+    /// Numbers that are too large run into each other in the seed.
+    pub(crate) fn of_any_size(
         sbox_tag: u8,
         width: usize,
         full_rounds: usize,
@@ -64,7 +87,7 @@ impl<F: Field> Grain<F> {
     }
 
     /// Draws until the value is below p, as round constants do.
-    pub(crate) fn rejecting(&mut self) -> F {
+    pub fn rejecting(&mut self) -> F {
         loop {
             if let Ok(element) = F::from_limbs(self.draw()) {
                 return element;
@@ -73,7 +96,28 @@ impl<F: Field> Grain<F> {
     }
 
     /// One draw mod p, as matrix entries take.
-    pub(crate) fn reducing(&mut self) -> F {
+    pub fn reducing(&mut self) -> F {
         reduce(&limbs::to_biguint(&self.draw()))
+    }
+
+    /// The matrix 1/(aᵢ + bⱼ) of the next 2·`size` draws, which is MDS. Draws that would make it
+    /// singular or undefined are passed over. The designers draw again until a matrix
+    /// [resists subspace trails](super::resists_subspace_trails).
+    ///
+    /// # Errors
+    /// It fails unless the size is 1 to [`MAX_WIDTH`].
+    pub fn cauchy_matrix(&mut self, size: usize) -> Result<Matrix<F>, Error> {
+        require!(size <= MAX_WIDTH, "a matrix has 1 to {MAX_WIDTH} rows, not {size}");
+        loop {
+            let draws: Vec<F> = repeat_with(|| self.reducing()).take(2 * size).collect();
+            if (1..draws.len()).any(|i| draws[..i].contains(&draws[i])) {
+                continue;
+            }
+            let (a, b) = draws.split_at(size);
+            let sums = a.iter().flat_map(|&a| b.iter().map(move |&b| a + b));
+            if let Some(entries) = sums.map(F::invert).collect::<Option<Vec<F>>>() {
+                return Matrix::from_fn(size, |i, j| entries[i * size + j]);
+            }
+        }
     }
 }

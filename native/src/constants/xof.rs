@@ -1,6 +1,7 @@
 //! Field elements from SHAKE.
 
 use alloc::boxed::Box;
+use core::fmt;
 
 use num_bigint::BigUint;
 use sha3::digest::{ExtendableOutput, XofReader};
@@ -9,8 +10,22 @@ use sha3::{Shake128, Shake256};
 use crate::Field;
 use crate::field::{limbs, reduce};
 
-/// A stream of bytes, read as field elements.
-pub(crate) struct Sampler(Box<dyn XofReader + Send>);
+/// The output of SHAKE, read as field elements.
+///
+/// ```
+/// use hashloom_native::{Bn254, constants::Sampler};
+///
+/// let mut sampler = Sampler::shake128(&[b"my design"]);
+/// let constants: Vec<Bn254> = (0..10).map(|_| sampler.rejecting()).collect();
+/// assert_ne!(constants[0], constants[1]);
+/// ```
+pub struct Sampler(Box<dyn XofReader + Send>);
+
+impl fmt::Debug for Sampler {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Sampler").finish_non_exhaustive()
+    }
+}
 
 impl Sampler {
     fn new<X: Default + ExtendableOutput<Reader: Send + 'static>>(seed: &[&[u8]]) -> Self {
@@ -20,22 +35,22 @@ impl Sampler {
     }
 
     /// SHAKE256 of the parts of `seed`, joined.
-    pub(crate) fn shake256(seed: &[&[u8]]) -> Self {
+    pub fn shake256(seed: &[&[u8]]) -> Self {
         Self::new::<Shake256>(seed)
     }
 
     /// SHAKE128 of the parts of `seed`, joined.
-    pub(crate) fn shake128(seed: &[&[u8]]) -> Self {
+    pub fn shake128(seed: &[&[u8]]) -> Self {
         Self::new::<Shake128>(seed)
     }
 
     /// SHAKE128 of `label` and then p, little-endian.
-    pub(crate) fn labelled<F: Field>(label: &str) -> Self {
+    pub fn labelled<F: Field>(label: &str) -> Self {
         Self::shake128(&[label.as_bytes(), &limbs::to_le_bytes(&F::MODULUS)[..F::BYTES]])
     }
 
     /// Little-endian integers, cut to the bit length of p, until one is below p.
-    pub(crate) fn rejecting<F: Field>(&mut self) -> F {
+    pub fn rejecting<F: Field>(&mut self) -> F {
         self.below_modulus(u8::MAX >> (8 * F::BYTES as u32 - F::BITS))
     }
 
@@ -66,7 +81,7 @@ impl Sampler {
     }
 
     /// One byte more than an element has, little-endian, mod p.
-    pub(crate) fn wide<F: Field>(&mut self) -> F {
+    pub fn wide<F: Field>(&mut self) -> F {
         self.reducing(F::BYTES + 1)
     }
 

@@ -72,7 +72,9 @@ mod plonky2 {
 
 #[cfg(feature = "arkworks")]
 mod arkworks {
-    use ark_ff::{BigInt, PrimeField};
+    use ark_ff::{BigInt, Fp, FpConfig, PrimeField};
+
+    use crate::{Field, FieldOf, Prime};
 
     fn from_limbs<A: PrimeField<BigInt = BigInt<4>>>(limbs: [u64; 4]) -> A {
         A::from_bigint(BigInt(limbs)).expect("the moduli are equal")
@@ -84,4 +86,34 @@ mod arkworks {
 
     convert!(Bn254, ark_bn254::Fr, from_limbs, to_limbs);
     convert!(Bls12_381, ark_bls12_381::Fr, from_limbs, to_limbs);
+
+    const fn assert_same_modulus(ours: &[u64], theirs: &[u64]) {
+        let mut i = 0;
+        while i < ours.len() || i < theirs.len() {
+            let our = if i < ours.len() { ours[i] } else { 0 };
+            let their = if i < theirs.len() { theirs[i] } else { 0 };
+            assert!(our == their, "the two fields have different moduli");
+            i += 1;
+        }
+    }
+
+    /// This does not build unless the moduli are equal.
+    impl<P: Prime, C: FpConfig<N>, const N: usize> From<FieldOf<P>> for Fp<C, N> {
+        fn from(element: FieldOf<P>) -> Self {
+            const { assert_same_modulus(&FieldOf::<P>::MODULUS, &C::MODULUS.0) };
+            Self::from_bigint(BigInt(resized(&element.to_limbs()))).expect("the moduli are equal")
+        }
+    }
+
+    /// This does not build unless the moduli are equal.
+    impl<P: Prime, C: FpConfig<N>, const N: usize> From<Fp<C, N>> for FieldOf<P> {
+        fn from(element: Fp<C, N>) -> Self {
+            const { assert_same_modulus(&Self::MODULUS, &C::MODULUS.0) };
+            Self::from_limbs(resized(&element.into_bigint().0)).expect("the moduli are equal")
+        }
+    }
+
+    fn resized<const N: usize>(limbs: &[u64]) -> [u64; N] {
+        core::array::from_fn(|i| limbs.get(i).copied().unwrap_or(0))
+    }
 }

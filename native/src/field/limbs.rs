@@ -73,13 +73,43 @@ pub const fn mul_add_small(a: &mut Limbs, factor: u64, addend: u64) -> u64 {
     carry
 }
 
+/// −1/`odd` mod 2⁶⁴. Each step of Newton's iteration doubles the number of correct bits.
+pub(crate) const fn minus_inverse(odd: u64) -> u64 {
+    let (mut inverse, mut correct_bits) = (1u64, 1);
+    while correct_bits < 64 {
+        inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
+        correct_bits *= 2;
+    }
+    inverse.wrapping_neg()
+}
+
+/// The integer that `text` spells in decimal or 0x-hex, and whether it passes 256 bits.
+pub(crate) const fn parse(text: &str) -> Option<(Limbs, bool)> {
+    let (mut digits, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        digits => (digits, 10),
+    };
+    if digits.is_empty() {
+        return None;
+    }
+    let (mut value, mut overflow) = ([0; 4], 0);
+    while let [digit, rest @ ..] = digits {
+        let Some(digit) = (*digit as char).to_digit(radix) else { return None };
+        overflow |= mul_add_small(&mut value, radix as u64, digit as u64);
+        digits = rest;
+    }
+    Some((value, overflow != 0))
+}
+
 /// Divides `a` by a non-zero `divisor`, and returns the remainder.
-pub fn div_rem_small(a: &mut Limbs, divisor: u64) -> u64 {
-    a.iter_mut().rev().fold(0, |remainder, limb| {
-        let wide = u128::from(remainder) << 64 | u128::from(*limb);
-        *limb = (wide / u128::from(divisor)) as u64;
-        (wide % u128::from(divisor)) as u64
-    })
+pub const fn div_rem_small(a: &mut Limbs, divisor: u64) -> u64 {
+    let (mut remainder, mut i) = (0, 4);
+    while i > 0 {
+        i -= 1;
+        let wide = remainder << 64 | a[i] as u128;
+        (a[i], remainder) = ((wide / divisor as u128) as u64, wide % divisor as u128);
+    }
+    remainder as u64
 }
 
 /// The 32 bytes of `a`, least significant first.

@@ -1,6 +1,7 @@
 //! Prime fields, and the words that stand for their elements.
 
 mod convert;
+mod custom;
 pub(crate) mod digits;
 #[cfg(feature = "serde")]
 mod encoding;
@@ -9,10 +10,12 @@ pub mod limbs;
 mod montgomery;
 mod operators;
 pub(crate) mod p127;
+mod portable;
 mod primes;
 mod state;
 mod traits;
 
+pub use self::custom::{Bls12_377, FieldOf, Grumpkin, Prime};
 pub use self::goldilocks::Goldilocks;
 pub(crate) use self::operators::assigning_operators;
 use self::operators::standard_traits;

@@ -6,27 +6,17 @@ use super::limbs;
 use crate::{Error, Field};
 
 pub(super) fn parse<F: Field>(text: &str) -> Result<F, Error> {
-    let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
-    let (digits, radix) = hex.map_or((text, 10), |digits| (digits, 16));
-    if digits.is_empty() {
-        return Err(Error::NotANumber);
+    match limbs::parse(text).ok_or(Error::NotANumber)? {
+        (value, false) => F::from_limbs(value),
+        _ => Err(Error::NotInField { field: F::NAME }),
     }
-    let mut value = [0; 4];
-    let mut overflow = 0;
-    for digit in digits.chars() {
-        let digit = digit.to_digit(radix).ok_or(Error::NotANumber)?;
-        overflow |= limbs::mul_add_small(&mut value, radix.into(), digit.into());
-    }
-    if overflow != 0 {
-        return Err(Error::NotInField { field: F::NAME });
-    }
-    F::from_limbs(value)
 }
 
 pub(super) fn print<F: Field>(element: F, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     out.write_str("0x")?;
-    let limbs = element.to_limbs();
-    limbs[..F::BYTES / 8].iter().rev().try_for_each(|limb| write!(out, "{limb:016x}"))
+    let (limbs, top) = (element.to_limbs(), (F::BYTES - 1) / 8);
+    write!(out, "{:01$x}", limbs[top], 2 * (F::BYTES - 8 * top))?;
+    limbs[..top].iter().rev().try_for_each(|limb| write!(out, "{limb:016x}"))
 }
 
 /// Implements the standard traits that follow from [`Field`] alone.

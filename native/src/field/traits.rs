@@ -17,7 +17,8 @@ use crate::Error;
 /// Only this crate interprets descriptions, which leaves [`Word`] free to grow.
 pub trait Sealed {}
 
-/// A prime field of at most 256 bits. This trait is sealed.
+/// A prime field of at most 256 bits. This trait is sealed: for a field of your own, implement
+/// [`Prime`](crate::Prime).
 ///
 /// Elements are parsed from decimal or 0x-hex and printed as 0x-hex. Every conversion refuses an
 /// integer that is not below the modulus. The [crate's features](crate#features) add `From` in both
@@ -57,14 +58,19 @@ pub trait Field:
     const BYTES: usize = Self::BITS.div_ceil(8) as usize;
     /// How many elements make about 256 bits: the size of a digest and of a sponge's capacity.
     const DIGEST_WORDS: usize = 32 / Self::BYTES;
-    /// The least exponent from 3 up that permutes the field.
+    /// The exponent of the S-boxes: the least from 3 up that permutes the field, unless its
+    /// [`Prime`](crate::Prime) names another.
     const ALPHA: u64;
-    /// The least generator of the multiplicative group.
+    /// The least generator of the multiplicative group. For a [`Prime`](crate::Prime) it is the one
+    /// that was given, or else 0.
     const GENERATOR: u32;
     /// Zero.
     const ZERO: Self;
     /// One.
     const ONE: Self;
+    /// Whether the tuned kernels, which need spare bits in four full limbs, must leave it alone.
+    #[doc(hidden)]
+    const IS_PORTABLE: bool = false;
 
     /// The element with this integer value, least significant limb first.
     ///

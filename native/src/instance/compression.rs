@@ -1,5 +1,8 @@
 //! Compression functions: a fixed number of nodes in, one node out.
 
+use alloc::format;
+use alloc::string::String;
+
 use super::Convention;
 use super::digest::MAX_DIGEST_WORDS;
 use crate::error::require;
@@ -140,6 +143,27 @@ impl Compression {
     /// [`invertible_truncation`](Self::invertible_truncation).
     pub fn is_invertible(&self) -> bool {
         self.rule == Rule::Invertible
+    }
+
+    /// The function in words, where x is the nodes and P the permutation.
+    pub(crate) fn definition(&self) -> String {
+        let words = self.node_words;
+        match self.rule {
+            Rule::Call { blocks: 2.., .. } => "the sum of the two halves of P(x) + x".into(),
+            Rule::Call { feed_forward: true, .. } => {
+                format!("the first {words} of the words of P(x, 0, ...) + x")
+            }
+            Rule::Call { fill, .. } => {
+                format!("the first {words} of the words of P(x, {fill}, ...)")
+            }
+            Rule::Invertible => "the first half of P(x)".into(),
+            Rule::DuskMerkle => "the hash of x in the convention dusk-merkle".into(),
+            Rule::Elc(_) => "R*P(L*x) + F*x, for the instance's matrices L, R and F".into(),
+            Rule::Hash(None) => format!("the first {words} of the words of the hash of x"),
+            Rule::Hash(Some(tag)) => {
+                format!("the first {words} of the words of the hash of ({tag}, x)")
+            }
+        }
     }
 
     /// Whether it only stands for the matrices that some instance holds.

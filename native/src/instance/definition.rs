@@ -7,7 +7,7 @@ use core::fmt;
 
 use once_cell::race::OnceBox;
 
-use super::{Compression, Convention, Elc, Fold};
+use super::{Compression, Convention, Elc, Fold, Parameters};
 use crate::error::require;
 use crate::ir::{Program, Wire};
 use crate::{Error, Field, MAX_WIDTH, Permutation, Word};
@@ -64,6 +64,7 @@ trait Erased<F>: Send + Sync {
     fn native(&self, states: &mut [F]);
     fn describe(&self, state: &mut [F]);
     fn record(&self, state: &mut [Wire<'_, F>]);
+    fn export(&self) -> Parameters<F>;
 }
 
 impl<P: Permutation> Erased<P::Field> for P {
@@ -77,6 +78,10 @@ impl<P: Permutation> Erased<P::Field> for P {
 
     fn record(&self, state: &mut [Wire<'_, P::Field>]) {
         self.rounds(state);
+    }
+
+    fn export(&self) -> Parameters<P::Field> {
+        self.parameters()
     }
 }
 
@@ -268,6 +273,17 @@ impl<F: Field> Instance<F> {
     /// Runs the description itself on a state and its key, and not a tuned kernel.
     pub(crate) fn permute_by_description(&self, state: &mut [F]) {
         self.definition().permutation.describe(state);
+    }
+
+    pub(crate) fn parameters(&self) -> Parameters<F> {
+        self.definition().permutation.export()
+    }
+
+    /// Whether the function for this arity is hashloom's fallback, which no one has published.
+    pub(crate) fn has_own_compression(&self, arity: usize) -> bool {
+        let is_chosen =
+            self.definition().compression_is_chosen && (arity == 2 || self.elc().is_some());
+        !is_chosen && self.compression(arity) == Ok(Compression::feed_forward(F::DIGEST_WORDS))
     }
 
     /// Whether both are clones of one instance, up to their conventions. One chip serves both.

@@ -5,6 +5,7 @@ pub(crate) mod convention;
 mod definition;
 mod digest;
 pub(crate) mod elc;
+mod parameters;
 mod permutation;
 
 pub use self::compression::{Compression, Fold};
@@ -13,5 +14,6 @@ pub use self::definition::Instance;
 pub(crate) use self::definition::Named;
 pub use self::digest::Digest;
 pub use self::elc::Elc;
+pub use self::parameters::{Parameter, Parameters};
 pub use self::permutation::Permutation;
 pub(crate) use self::permutation::run_description;

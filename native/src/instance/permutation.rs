@@ -1,6 +1,6 @@
 //! The trait that a primitive implements.
 
-use super::Convention;
+use super::{Convention, Parameters};
 use crate::{Field, Word, kernels};
 
 /// A permutation, described once for native code and for every proof system.
@@ -58,6 +58,12 @@ pub trait Permutation: Send + Sync + 'static {
     /// computes what [`rounds`](Self::rounds) does.
     fn permute(&self, states: &mut [Self::Field]) {
         run_description(self, states);
+    }
+
+    /// What `hashloom export` writes of the design.
+    #[doc(hidden)]
+    fn parameters(&self) -> Parameters<Self::Field> {
+        Parameters::new()
     }
 }
 

@@ -11,6 +11,9 @@ instances! {
     "circomlib's MiMCSponge, with Tornado Cash's tree node", Deployment, NoKnownAttack {
         MIMC_FEISTEL_BN254_T2: Bn254 = "mimc-feistel-bn254-t2", feistel();
     }
+    "gnark's MiMC", Deployment, NoKnownAttack {
+        MIMC_GNARK_BN254_T1: Bn254 = "mimc-gnark-bn254-t1", gnark();
+    }
     "GMiMC, after zkfriendlyhashzoo", ModelOnly, ComparisonOnly {
         GMIMC_BLS12_381_T2: Bls12_381 = "gmimc-bls12-381-t2", gmimc(2, 224);
         GMIMC_BLS12_381_T3: Bls12_381 = "gmimc-bls12-381-t3", gmimc(3, 226);
@@ -21,6 +24,10 @@ instances! {
 
 fn mimc7(name: &str) -> Result<Instance<Bn254>, Error> {
     Instance::new(name, Mimc::new(7, 91)?)?.with_convention(Convention::MultiMimc7)
+}
+
+fn gnark(name: &str) -> Result<Instance<Bn254>, Error> {
+    Instance::new(name, Mimc::gnark())?.with_convention(Convention::MultiMimc7)
 }
 
 fn feistel(name: &str) -> Result<Instance<Bn254>, Error> {

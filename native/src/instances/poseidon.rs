@@ -5,7 +5,7 @@ use alloc::format;
 use super::entry::instances;
 use crate::error::require;
 use crate::primitives::Poseidon;
-use crate::{Bn254, Convention, Error, Field, Goldilocks, Instance};
+use crate::{Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Instance};
 
 instances! {
     "circomlib's Poseidon", Deployment, NoKnownAttack {
@@ -43,6 +43,9 @@ instances! {
     }
     "Plonky2's Poseidon", Deployment, NoKnownAttack {
         POSEIDON_GOLDILOCKS_T12: Goldilocks = "poseidon-goldilocks-t12", plonky2();
+    }
+    "Dusk's Poseidon", Deployment, NoKnownAttack {
+        POSEIDON_DUSK_BLS12_381_T5: Bls12_381 = "poseidon-dusk-bls12-381-t5", dusk();
     }
 }
 
@@ -90,4 +93,8 @@ fn zcash<F: Field>(name: &str) -> Result<Instance<F>, Error> {
 
 fn plonky2(name: &str) -> Result<Instance<Goldilocks>, Error> {
     Instance::new(name, Poseidon::plonky2()?)?.with_convention(Convention::Plonky2)
+}
+
+fn dusk(name: &str) -> Result<Instance<Bls12_381>, Error> {
+    Instance::new(name, Poseidon::dusk()?)?.with_convention(Convention::Dusk)
 }

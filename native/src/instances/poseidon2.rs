@@ -2,7 +2,9 @@
 
 use super::entry::instances;
 use crate::primitives::Poseidon2;
-use crate::{Compression, Convention, Error, Field, Instance};
+use crate::{
+    Bn254, Compression, Convention, Elc, Error, Field, Goldilocks, Instance, LinearMap, Word,
+};
 
 instances! {
     "Poseidon2, as in the designers' zkhash", Authors, NoKnownAttack {
@@ -21,7 +23,39 @@ instances! {
     "Poseidon2 of Noir and Barretenberg", Deployment, NoKnownAttack {
         POSEIDON2_BN254_T4: Bn254 = "poseidon2-bn254-t4", noir();
     }
+    "TACEO's Poseidon2, from the designers' generator", Deployment, NoKnownAttack {
+        POSEIDON2_BN254_T8: Bn254 = "poseidon2-bn254-t8", poseidon2(8, 57, 30);
+        POSEIDON2_BN254_T12: Bn254 = "poseidon2-bn254-t12", poseidon2(12, 57, 6);
+        POSEIDON2_BN254_T16: Bn254 = "poseidon2-bn254-t16", poseidon2(16, 57, 6);
+    }
+    "Plonky3's default Poseidon2, which Miden has at width 12", Deployment, NoKnownAttack {
+        POSEIDON2_PLONKY3_GOLDILOCKS_T8: Goldilocks =
+            "poseidon2-plonky3-goldilocks-t8", plonky3(&PLONKY3_8);
+        POSEIDON2_PLONKY3_GOLDILOCKS_T12: Goldilocks =
+            "poseidon2-plonky3-goldilocks-t12", plonky3(&PLONKY3_12);
+        POSEIDON2_PLONKY3_GOLDILOCKS_T16: Goldilocks =
+            "poseidon2-plonky3-goldilocks-t16", plonky3(&PLONKY3_16);
+    }
+    "gnark's default Poseidon2, which has 6 full rounds", Deployment, NoKnownAttack {
+        POSEIDON2_GNARK_BN254_T2: Bn254 = "poseidon2-gnark-bn254-t2", gnark();
+    }
 }
+
+/// An entry (n, k) of one of Plonky3's diagonals is n/2ᵏ.
+type Fraction = (i32, u64);
+
+const PLONKY3_8: [Fraction; 8] =
+    [(-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (-1, 1), (-3, 0), (-4, 0)];
+#[rustfmt::skip]
+const PLONKY3_12: [Fraction; 12] = [
+    (-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (4, 0), (-1, 1), (-3, 0), (-4, 0),
+    (1, 2), (-1, 2), (1, 3),
+];
+#[rustfmt::skip]
+const PLONKY3_16: [Fraction; 16] = [
+    (-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (4, 0), (-1, 1), (-3, 0), (-4, 0),
+    (1, 3), (1, 4), (1, 5), (-1, 3), (-1, 4), (-1, 5), (1, 32),
+];
 
 fn poseidon2<F: Field>(
     name: &str,
@@ -31,9 +65,37 @@ fn poseidon2<F: Field>(
 ) -> Result<Instance<F>, Error> {
     let instance =
         Instance::new(name, Poseidon2::skipping(rejected_diagonals, width, partial_rounds)?)?;
-    if width == 3 { instance.with_compression(Compression::truncation(1, 0)) } else { Ok(instance) }
+    match width {
+        3 => instance.with_compression(Compression::truncation(1, 0)),
+        _ if width == 2 * F::DIGEST_WORDS => {
+            instance.with_compression(Compression::feed_forward(F::DIGEST_WORDS))
+        }
+        _ => Ok(instance),
+    }
 }
 
 fn noir<F: Field>(name: &str) -> Result<Instance<F>, Error> {
     poseidon2(name, 4, 56, 4)?.with_convention(Convention::Noir)
+}
+
+fn plonky3(name: &str, diagonal: &[Fraction]) -> Result<Instance<Goldilocks>, Error> {
+    let half = Goldilocks::from(2u32).invert_or_zero();
+    let entry = |&(numerator, halvings): &Fraction| {
+        let magnitude = half.pow(halvings).times(numerator.unsigned_abs());
+        if numerator < 0 { -magnitude } else { magnitude }
+    };
+    let permutation = Poseidon2::plonky3(diagonal.iter().map(entry).collect(), 22)?;
+    let instance = Instance::new(name, permutation)?.with_convention(Convention::Plonky2)?;
+    match diagonal.len() {
+        8 => instance.with_compression(Compression::invertible_truncation(4)),
+        _ => Ok(instance),
+    }
+}
+
+/// It compresses to the last word of P(x) + x.
+fn gnark(name: &str) -> Result<Instance<Bn254>, Error> {
+    let last = LinearMap::from_fn(1, 2, |_, column| Bn254::from(column as u32))?;
+    Instance::new(name, Poseidon2::gnark()?)?
+        .with_convention(Convention::Gnark)?
+        .with_elc(Elc::permutation(&LinearMap::identity(2, 2)?, &last, Some(&last))?)
 }

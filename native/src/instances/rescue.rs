@@ -18,7 +18,7 @@ instances! {
         RESCUE_PRIME_GOLDILOCKS_T12: Goldilocks =
             "rescue-prime-goldilocks-t12", rescue_prime(12, 8);
     }
-    "RPO, with the hash of its specification (Miden now pads differently)", Authors, NoKnownAttack {
+    "RPO, with the hash of its specification (Miden pads differently)", Authors, NoKnownAttack {
         RPO_GOLDILOCKS_T12: Goldilocks = "rpo-goldilocks-t12", rpo();
     }
 }

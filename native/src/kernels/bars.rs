@@ -57,7 +57,14 @@ fn on_bytes<F: Field>(words: &mut [F], rotation: usize, finish: impl Fn(Limbs) -
             (0, _) => own,
             (_, 8) => [own[0] << 32 | next[0] >> 32, 0, 0, 0],
             (_, 16) => [next[1], own[0], 0, 0],
-            _ => [next[2], next[3], own[0], own[1]],
+            (_, 32) => [next[2], next[3], own[0], own[1]],
+            (_, length) => {
+                let (own, next, mut bytes) =
+                    (limbs::to_le_bytes(&own), limbs::to_le_bytes(&next), [0; 32]);
+                bytes[..rotation].copy_from_slice(&next[length - rotation..length]);
+                bytes[rotation..length].copy_from_slice(&own[..length - rotation]);
+                limbs::from_le_bytes(&bytes)
+            }
         });
         own = next;
     }

@@ -7,14 +7,14 @@ use crate::{Field, Goldilocks};
 
 /// Whether `F` is held in Montgomery form on four limbs.
 pub(super) const fn is_big<F: Field>() -> bool {
-    size_of::<F>() == size_of::<Limbs>()
+    size_of::<F>() == size_of::<Limbs>() && !F::IS_PORTABLE
 }
 
 /// The limbs x·σ mod p in which a big field holds x.
 #[inline(always)]
 pub(super) fn residue<F: Field>(element: &F) -> &Limbs {
     assert!(is_big::<F>());
-    // SAFETY: `Field` is sealed, and its types of this size are transparent wrappers of `Limbs`.
+    // SAFETY: `Field` is sealed, and its big types are transparent wrappers of `Limbs`.
     unsafe { &*(&raw const *element).cast() }
 }
 

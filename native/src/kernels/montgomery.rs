@@ -36,15 +36,8 @@ impl<F: Field> Modulus<F> {
     pub(super) const TWICE: Limbs = limbs::add(&F::MODULUS, &F::MODULUS).0;
     /// σ² mod p.
     pub(super) const SIGMA_SQUARED: Limbs = Self::power_of_two(512);
-    /// −p⁻¹ mod 2⁶⁴. Each step of Newton's iteration doubles the number of correct bits.
-    pub(super) const MINUS_INVERSE: u64 = {
-        let (mut inverse, mut correct_bits) = (1u64, 1);
-        while correct_bits < 64 {
-            inverse = inverse.wrapping_mul(2u64.wrapping_sub(F::MODULUS[0].wrapping_mul(inverse)));
-            correct_bits *= 2;
-        }
-        inverse.wrapping_neg()
-    };
+    /// −p⁻¹ mod 2⁶⁴.
+    pub(super) const MINUS_INVERSE: u64 = limbs::minus_inverse(F::MODULUS[0]);
     /// 2⁻⁶⁴ mod p.
     const LIMB_INVERSE: Limbs = {
         let mut low = F::MODULUS;
@@ -52,7 +45,7 @@ impl<F: Field> Modulus<F> {
         [low[1], low[2], low[3], top]
     };
     /// How many times p fits in σ.
-    const HEADROOM: usize = (u64::MAX / (F::MODULUS[3] + 1)) as usize;
+    const HEADROOM: usize = (u64::MAX / F::MODULUS[3].saturating_add(1)) as usize;
 
     /// 2^`exponent` mod p.
     pub(crate) const fn power_of_two(mut exponent: u32) -> Limbs {

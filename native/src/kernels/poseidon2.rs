@@ -10,6 +10,8 @@ use crate::{Field, Goldilocks, Matrix};
 #[derive(Clone, Debug)]
 pub(crate) struct Poseidon2 {
     pub(super) external_matrix: SmallMatrix,
+    /// Whether its blocks are M₄, which the kernel for a state in each lane has built in.
+    pub(super) has_m4: bool,
     pub(super) external_constants: Vec<Goldilocks>,
     pub(super) internal_constants: Vec<Goldilocks>,
     pub(super) diagonal: Vec<Goldilocks>,
@@ -24,12 +26,14 @@ impl Poseidon2 {
     pub(crate) fn new<F: Field>(
         external_matrix: &Matrix<F>,
         [external_constants, internal_constants, diagonal]: [&Vec<F>; 3],
+        has_m4: bool,
     ) -> Option<Self> {
         let halves = |words: &Vec<Goldilocks>| {
             words.iter().map(|&word| u64::from(word)).map(|it| [it & EPSILON, it >> 32]).collect()
         };
         Some(Self {
             external_matrix: SmallMatrix::new(downcast(external_matrix)?)?,
+            has_m4,
             external_constants: downcast(external_constants).cloned()?,
             internal_constants: downcast(internal_constants).cloned()?,
             diagonal: downcast(diagonal).cloned()?,

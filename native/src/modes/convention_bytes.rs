@@ -42,7 +42,7 @@ impl<B: Builder> Gadget<'_, B> {
     /// bytes.
     pub fn hash_bytes(&mut self, bytes: &[B::Word]) -> Result<Digest<B::Word>, B::Error> {
         let (order, b) = (Order::of(self.instance)?, &mut *self.builder);
-        bytes.iter().try_for_each(|byte| b.assert_range(byte, 8, "a byte is above 255"))?;
+        bytes.iter().try_for_each(|byte| b.assert_bits(byte, 8, "a byte is above 255"))?;
         let words = bytes.chunks(PIECE).map(|piece| order.pack(b, piece));
         let words: Vec<_> = words.collect::<Result<_, _>>()?;
         self.hash(&words)

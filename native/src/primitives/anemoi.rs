@@ -8,6 +8,7 @@ use super::linear::add_words;
 use super::{add_constants, check_rounds};
 use crate::error::require;
 use crate::field::reduce;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, Matrix, Permutation, Root, Word};
 
 const MAX_COLUMNS: usize = 8;
@@ -47,6 +48,20 @@ impl<F: Field> Permutation for Anemoi<F> {
         }
         self.linear_layer(state);
     }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "Each round adds its constants, multiplies by the matrix, and maps each pair \
+                 (x, y) of words i and i + width/2 to (x - g*y^2 + g*v^2 + delta, v), where v \
+                 = y - (x - g*y^2)^(1/alpha). Then multiply by the matrix once more.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("g", Parameter::Number(F::GENERATOR.into())),
+            ("delta", Parameter::Element(self.delta)),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::map(self.width(), |x| self.linear_layer(x))),
+        ]
+    }
 }
 
 impl<F: Field> Anemoi<F> {
@@ -82,7 +97,7 @@ impl<F: Field> Anemoi<F> {
     pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
         let columns = columns(width)?;
         check_rounds("Anemoi", rounds)?;
-        let g = F::from(F::GENERATOR);
+        let g = super::generator::<F>("Anemoi")?;
         let delta = g.invert().expect("a generator is not zero");
         let [pi0, pi1] = PI.map(|digits| reduce::<F>(&digits.parse().expect("they are decimal")));
         let powers = |base: F| successors(Some(F::ONE), move |&power| Some(power * base));

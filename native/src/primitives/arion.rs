@@ -10,6 +10,7 @@ use super::{add_constants, check_rounds, check_width, has_no_root};
 use crate::constants::Sampler;
 use crate::error::require;
 use crate::field::limbs;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, MAX_WIDTH, Permutation, Root, Word};
 
 /// The Arion block cipher, and its permutation, which is the cipher under the zero key.
@@ -47,6 +48,30 @@ impl<F: Field> Permutation for Arion<F> {
     fn rounds<W: Word<F>>(&self, state: &mut [W]) {
         let (x, round_keys) = state.split_at_mut(self.width);
         self.keyed_rounds(x, round_keys);
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let each = |pick: fn(&(F, F, F)) -> F| {
+            self.rounds.iter().map(|it| it.coefficients.iter().map(pick).collect()).collect()
+        };
+        let definition = "Multiply by the matrix. Each round then takes the root of degree root_degree \
+                 of the last word, and starts s as the sum of that word and its root. From \
+                 the word before it down to word 0, x becomes x^alpha*(s^2 + a*s + b) + s^2 + \
+                 h*s, and s grows by the old and the new x. The round ends by multiplying by \
+                 the matrix and adding its constants.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("root_degree", Parameter::Number(self.root.degree())),
+            ("a", Parameter::Table(each(|it| it.0))),
+            ("b", Parameter::Table(each(|it| it.1))),
+            ("h", Parameter::Table(each(|it| it.2))),
+            (
+                "round_constants",
+                Parameter::Table(self.rounds.iter().map(|it| it.constants.clone()).collect())
+            ),
+            ("matrix", Parameter::map(self.width, linear_layer)),
+        ]
     }
 }
 

@@ -89,7 +89,7 @@ impl<F: Field> Hades<F> {
     }
 
     pub(crate) fn of_any_size(width: usize, full_rounds: usize, partial_rounds: usize) -> Self {
-        let mut grain = Grain::new(0, width, full_rounds, partial_rounds);
+        let mut grain = Grain::of_any_size(0, width, full_rounds, partial_rounds);
         let count = width * (full_rounds + partial_rounds);
         Self {
             partial: full_rounds / 2..full_rounds / 2 + partial_rounds,

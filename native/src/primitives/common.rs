@@ -36,3 +36,21 @@ pub(super) fn has_no_root<F: Field>(a: F, b: F) -> bool {
     limbs::div_rem_small(&mut half_order, 2);
     power(a.square() - b.times(4), &half_order) == -F::ONE
 }
+
+/// The field's generator. It fails if there is none, or if its order lacks a prime factor of p − 1
+/// below 1000. The large factors are too hard to find.
+pub(crate) fn generator<F: Field>(design: &str) -> Result<F, Error> {
+    let generator = F::from(F::GENERATOR);
+    require!(generator != F::ZERO, "{design} needs a generator, and {} was given none", F::NAME);
+    let generates = |factor| {
+        let mut exponent = (-F::ONE).to_limbs();
+        limbs::div_rem_small(&mut exponent, factor) != 0 || power(generator, &exponent) != F::ONE
+    };
+    require!(
+        !F::IS_PORTABLE || (2..1000).all(generates),
+        "{} is no generator of {}",
+        F::GENERATOR,
+        F::NAME
+    );
+    Ok(generator)
+}

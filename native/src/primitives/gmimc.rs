@@ -6,6 +6,7 @@ use core::iter::repeat_with;
 use super::check_width;
 use crate::constants::Sampler;
 use crate::error::require;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, Permutation, Word};
 
 /// Enough for the round rule at every width.
@@ -34,6 +35,16 @@ impl<F: Field> Permutation for Gmimc<F> {
             }
             expand(x, x[0] + constant);
         }
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "For each constant c, add (x[0] + c)^alpha to every other word. Between two \
+                 rounds, the last word moves to the front.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("round_constants", Parameter::List(self.constants.clone())),
+        ]
     }
 }
 

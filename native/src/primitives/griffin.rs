@@ -7,6 +7,7 @@ use super::linear::{add_sum, blocks_of_m4};
 use super::{add_constants, check_rounds, has_no_root};
 use crate::constants::Sampler;
 use crate::error::require;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, Permutation, Root, Word};
 
 /// The Griffin permutation. **Published attacks have weakened it.**
@@ -36,6 +37,24 @@ impl<F: Field> Permutation for Griffin<F> {
         }
         self.nonlinear_layer(x);
         linear_layer(x);
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "Multiply by the matrix. Each round then maps the state x to y, multiplies by \
+                 the matrix, and adds its constants, of which the last round has none. y[0] = \
+                 x[0]^(1/alpha), y[1] = x[1]^alpha, and y[i] = x[i]*(l^2 + a*l + b), where \
+                 (a, b) is row i - 2 of the quadratics, and l = (i - 1)*y[0] + y[1], plus x[i \
+                 - 1] if i > 2.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            (
+                "quadratics",
+                Parameter::Table(self.quadratics.iter().map(|&(a, b)| [a, b].into()).collect())
+            ),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::map(self.width(), linear_layer)),
+        ]
     }
 }
 

@@ -15,8 +15,14 @@ pub(super) fn add_sum<F: Field, W: Word<F>>(x: &mut [W]) {
 /// Multiplies four words by M₄, and more by the block matrix circ(2·M₄, M₄, …, M₄).
 #[inline(always)]
 pub(super) fn blocks_of_m4<F: Field, W: Word<F>>(x: &mut [W]) {
+    blocks_of(m4, x);
+}
+
+/// Like [`blocks_of_m4`], with `block` in place of M₄.
+#[inline(always)]
+pub(super) fn blocks_of<F: Field, W: Word<F>>(block: impl Fn(&mut [W; 4]), x: &mut [W]) {
     let blocks = x.as_chunks_mut().0;
-    blocks.iter_mut().for_each(m4);
+    blocks.iter_mut().for_each(block);
     if let [first, rest @ ..] = &*blocks
         && !rest.is_empty()
     {
@@ -33,6 +39,13 @@ fn m4<F: Field, W: Word<F>>(x: &mut [W; 4]) {
     let (left, right) = (x[1].double() + back, x[3].double() + front);
     let (second, fourth) = (front.times(4) + left, back.times(4) + right);
     *x = [second + right, second, fourth + left, fourth];
+}
+
+/// Multiplies by circ(2, 3, 1, 1), which Plonky3 has in place of M₄.
+#[inline(always)]
+pub(super) fn plonky3_block<F: Field, W: Word<F>>(x: &mut [W; 4]) {
+    let sum = W::sum(x);
+    *x = core::array::from_fn(|i| sum + x[i] + x[(i + 1) % 4].double());
 }
 
 /// Adds `addends` to `x`, word by word.

@@ -1,14 +1,12 @@
 //! MiMC (ePrint 2016/492), with circomlib's constants.
 
 use alloc::vec::Vec;
-use core::iter::{once, successors};
-
-use num_bigint::BigUint;
-use sha3::{Digest, Keccak256};
+use core::iter::once;
 
 use super::check_rounds;
-use crate::field::reduce;
-use crate::{Error, Field, Permutation, Root, Word};
+use crate::constants::keccak_chain;
+use crate::instance::{Parameter, Parameters};
+use crate::{Bn254, Error, Field, Permutation, Root, Word};
 
 /// MiMC-p/p: a cipher on one word, with a key of one word.
 #[derive(Clone, Debug)]
@@ -42,6 +40,15 @@ impl<F: Field> Permutation for Mimc<F> {
         }
         x[0] += key;
     }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "For each constant c, x becomes (x + key + c)^alpha. Then add the key.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(self.exponent)),
+            ("round_constants", Parameter::List(self.constants.clone())),
+        ]
+    }
 }
 
 impl<F: Field> Permutation for MimcFeistel<F> {
@@ -63,6 +70,16 @@ impl<F: Field> Permutation for MimcFeistel<F> {
         // The last round does not swap.
         (x[0], x[1]) = (right, left);
     }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "For each constant c, (l, r) becomes (r + (l + key + c)^alpha, l). Then swap \
+                 l and r.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(self.exponent)),
+            ("round_constants", Parameter::List(self.constants.clone())),
+        ]
+    }
 }
 
 impl<F: Field> Mimc<F> {
@@ -74,6 +91,13 @@ impl<F: Field> Mimc<F> {
     pub fn new(exponent: u64, rounds: usize) -> Result<Self, Error> {
         Root::<F>::new(exponent)?;
         Ok(Self { exponent, constants: constants("mimc", rounds)? })
+    }
+}
+
+impl Mimc<Bn254> {
+    /// gnark's cipher, whose first constant is not zero.
+    pub(crate) fn gnark() -> Self {
+        Self { exponent: 5, constants: keccak_chain(b"seed").take(110).collect() }
     }
 }
 
@@ -94,7 +118,5 @@ impl<F: Field> MimcFeistel<F> {
 /// Zero, and then a chain of Keccak-256 digests from its second link on.
 fn constants<F: Field>(seed: &str, rounds: usize) -> Result<Vec<F>, Error> {
     check_rounds("MiMC", rounds)?;
-    let chain = successors(Some(Keccak256::digest(seed)), |link| Some(Keccak256::digest(link)));
-    let drawn = chain.skip(1).map(|link| reduce(&BigUint::from_bytes_be(&link)));
-    Ok(once(F::ZERO).chain(drawn).take(rounds).collect())
+    Ok(once(F::ZERO).chain(keccak_chain(seed.as_bytes())).take(rounds).collect())
 }

@@ -35,7 +35,7 @@ mod tip5;
 pub use self::anemoi::Anemoi;
 pub use self::arion::Arion;
 pub use self::ciphers::{Hades, Rescue};
-pub(crate) use self::common::{add_constants, powers};
+pub(crate) use self::common::{add_constants, generator, powers};
 use self::common::{check_rounds, check_width, has_no_root};
 pub use self::gmimc::Gmimc;
 pub use self::griffin::Griffin;

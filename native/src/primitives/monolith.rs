@@ -7,7 +7,7 @@ use super::add_constants;
 use super::linear::RPO_ROW;
 use crate::constants::Sampler;
 use crate::error::require;
-use crate::instance::run_description;
+use crate::instance::{Parameter, Parameters, run_description};
 use crate::kernels::{Avx2, SmallMatrix};
 use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
@@ -48,6 +48,18 @@ impl Permutation for Monolith {
             Some(avx2) => avx2.monolith(&self.small_mds, &self.constants, states),
             None => run_description(self, states),
         }
+    }
+
+    fn parameters(&self) -> Parameters<Goldilocks> {
+        let definition = "Multiply by the matrix. Each round then applies the Bar to each of the first \
+                 bar_words words, adds to each word but the first the square of the old word \
+                 before it, multiplies by the matrix, and adds its constants.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("bar_words", Parameter::count(BARS)),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.mds)),
+        ]
     }
 }
 

@@ -7,6 +7,7 @@ use super::{add_constants, poseidon};
 use crate::constants::Sampler;
 use crate::error::require;
 use crate::field::State;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, Matrix, Permutation, Word};
 
 const MAX_WIDTH: usize = 16;
@@ -47,6 +48,26 @@ impl<F: Field> Permutation for Neptune<F> {
             }
             add_constants(x, constants);
         }
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "Multiply by the external matrix. Half of the external rounds come first and \
+                 half last, and every round ends by adding its constants. An external round \
+                 maps each pair (a, b) of neighbours to (2a + b + 3u + v, a + 3b + 4u + v), \
+                 where u = (a - b)^2 and v = (a - 2b - u + gamma)^2, and multiplies by the \
+                 external matrix. An internal round raises word 0 to the power alpha. Then \
+                 each word becomes itself times its entry of the diagonal, plus the sum of \
+                 all words.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("external_rounds", Parameter::count(self.external_rounds)),
+            ("internal_rounds", Parameter::count(self.internal_rounds)),
+            ("gamma", Parameter::Element(self.gamma)),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("external_matrix", Parameter::map(self.width(), |x| self.external_matrix(x))),
+            ("diagonal", Parameter::List(self.diagonal.clone())),
+        ]
     }
 }
 

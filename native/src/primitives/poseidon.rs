@@ -4,17 +4,19 @@ use alloc::vec::Vec;
 use core::iter::repeat_with;
 
 use super::{add_constants, check_width, powers};
-use crate::constants::{Grain, plonky2_constants};
+use crate::constants::{Grain, dusk_constants, plonky2_constants, resists_subspace_trails};
 use crate::error::require;
-use crate::instance::run_description;
+use crate::instance::{Parameter, Parameters, run_description};
 use crate::kernels::Hades;
-use crate::{Bn254, Convention, Error, Field, Goldilocks, Matrix, Permutation, Word};
+use crate::{Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// The Poseidon permutation.
 #[derive(Clone, Debug)]
 pub struct Poseidon<F> {
     full_rounds: usize,
     partial_rounds: usize,
+    /// The word that has the S-box of a partial round: the first, or for Dusk the last.
+    partial_word: usize,
     /// One for each word of each round.
     constants: Vec<F>,
     mds: Matrix<F>,
@@ -37,16 +39,39 @@ impl<F: Field> Permutation for Poseidon<F> {
         let partial = self.full_rounds / 2..self.full_rounds / 2 + self.partial_rounds;
         for (round, constants) in self.constants.chunks_exact(x.len()).enumerate() {
             add_constants(x, constants);
-            powers(if partial.contains(&round) { &mut x[..1] } else { x });
+            powers(if partial.contains(&round) { &mut x[self.partial_word..][..1] } else { x });
             self.mds.apply(x);
         }
     }
 
     fn permute(&self, states: &mut [F]) {
         match &self.kernel {
-            Some(kernel) => kernel.permute(states),
+            Some(kernel) if self.partial_word == 0 => kernel.permute(states),
+            Some(mirrored) => {
+                let mirror =
+                    |states: &mut [F]| states.chunks_mut(self.width()).for_each(<[F]>::reverse);
+                mirror(states);
+                mirrored.permute(states);
+                mirror(states);
+            }
             None => run_description(self, states),
         }
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "Each round adds its constants, raises words to the power alpha, and \
+                 multiplies by the matrix. Half of the full rounds come first and half last, \
+                 and raise every word. The partial rounds raise only the word at \
+                 partial_word.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("full_rounds", Parameter::count(self.full_rounds)),
+            ("partial_rounds", Parameter::count(self.partial_rounds)),
+            ("partial_word", Parameter::count(self.partial_word)),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.mds)),
+        ]
     }
 }
 
@@ -58,6 +83,33 @@ impl<F: Field> Poseidon<F> {
     /// the partial ones at most 1023.
     pub fn new(width: usize, full_rounds: usize, partial_rounds: usize) -> Result<Self, Error> {
         Self::generate(0, width, full_rounds, partial_rounds, resists_subspace_trails)
+    }
+
+    /// Poseidon with your own constants and matrix. `constants` has one for each word of each round,
+    /// in the order of the rounds. [`constants`](crate::constants) has an example.
+    ///
+    /// # Errors
+    /// It fails where [`new`](Self::new) does, on another number of constants, if two rounds have the
+    /// same ones, and unless the matrix [is MDS](Matrix::check_mds) and
+    /// [resists subspace trails](resists_subspace_trails).
+    pub fn with_constants(
+        full_rounds: usize,
+        partial_rounds: usize,
+        constants: Vec<F>,
+        mds: Matrix<F>,
+    ) -> Result<Self, Error> {
+        let width = mds.size();
+        check_width("Poseidon", 2, width)?;
+        check_rounds(full_rounds, partial_rounds)?;
+        let count = width * (full_rounds + partial_rounds);
+        Error::check_elements("Poseidon's list of constants", count, constants.len())?;
+        check_distinct(&constants, width)?;
+        mds.check_mds()?;
+        require!(
+            resists_subspace_trails(&mds),
+            "the matrix lets a subspace avoid the partial rounds' S-box"
+        );
+        Ok(Self::of(full_rounds, partial_rounds, constants, mds))
     }
 
     /// What [`new`](Self::new) gives, where the first matrix is known to pass the slow test. The
@@ -79,13 +131,13 @@ impl<F: Field> Poseidon<F> {
     ) -> Result<Self, Error> {
         check_width("Poseidon", 2, width)?;
         check_rounds(full_rounds, partial_rounds)?;
-        let mut grain = Grain::new(tag, width, full_rounds, partial_rounds);
+        let mut grain = Grain::new(tag, width, full_rounds, partial_rounds)?;
         let count = width * (full_rounds + partial_rounds);
         let constants = repeat_with(|| grain.rejecting()).take(count).collect();
         let mds = loop {
-            match cauchy_matrix(&mut grain, width) {
-                Some(matrix) if accept(&matrix) => break matrix,
-                _ => {}
+            let matrix = grain.cauchy_matrix(width)?;
+            if accept(&matrix) {
+                break matrix;
             }
         };
         Ok(Self::of(full_rounds, partial_rounds, constants, mds))
@@ -93,7 +145,15 @@ impl<F: Field> Poseidon<F> {
 
     fn of(full_rounds: usize, partial_rounds: usize, constants: Vec<F>, mds: Matrix<F>) -> Self {
         let kernel = Hades::new(&mds, full_rounds, &constants);
-        Self { full_rounds, partial_rounds, constants, mds, kernel, convention: None }
+        Self {
+            full_rounds,
+            partial_rounds,
+            partial_word: 0,
+            constants,
+            mds,
+            kernel,
+            convention: None,
+        }
     }
 }
 
@@ -114,6 +174,29 @@ impl Poseidon<Bn254> {
     }
 }
 
+impl Poseidon<Bls12_381> {
+    /// dusk-poseidon's instance. It stores its constants and its matrix in Montgomery form and reads
+    /// them as integers, so each is 2²⁵⁶ times what its generator gives.
+    pub(crate) fn dusk() -> Result<Self, Error> {
+        const WIDTH: usize = 5;
+        let sigma = Bls12_381::from(2u32).pow(256);
+        let constants: Vec<_> =
+            dusk_constants::<Bls12_381>().take(WIDTH * 68).map(|it| it * sigma).collect();
+        let entry = |i, j| sigma * Bls12_381::from((i + j + WIDTH) as u32).invert_or_zero();
+
+        // The kernel has its S-box on the first word, so it gets the words in reverse.
+        let mirrored = Matrix::from_fn(WIDTH, |i, j| entry(WIDTH - 1 - i, WIDTH - 1 - j))?;
+        let reversed = constants.chunks(WIDTH).flat_map(|round| round.iter().rev().copied());
+        let mirrored = Self::of(8, 60, reversed.collect(), mirrored);
+        Ok(Self {
+            partial_word: WIDTH - 1,
+            constants,
+            mds: Matrix::from_fn(WIDTH, entry)?,
+            ..mirrored
+        })
+    }
+}
+
 impl Poseidon<Goldilocks> {
     /// Plonky2's instance, whose matrix came from a search for a fast one.
     pub(crate) fn plonky2() -> Result<Self, Error> {
@@ -124,30 +207,22 @@ impl Poseidon<Goldilocks> {
     }
 }
 
-/// The matrix 1/(aᵢ + bⱼ) of the next 2t draws, unless they make it singular or undefined.
-fn cauchy_matrix<F: Field>(grain: &mut Grain<F>, width: usize) -> Option<Matrix<F>> {
-    let draws: Vec<F> = repeat_with(|| grain.reducing()).take(2 * width).collect();
-    if (1..draws.len()).any(|i| draws[..i].contains(&draws[i])) {
-        return None;
-    }
-    let (a, b) = draws.split_at(width);
-    let sums = a.iter().flat_map(|&a| b.iter().map(move |&b| a + b));
-    let entries: Vec<F> = sums.map(F::invert).collect::<Option<_>>()?;
-    Matrix::from_fn(width, |i, j| entries[i * width + j]).ok()
-}
-
-/// The designers' test that no subspace avoids the partial rounds' S-box for ever.
-fn resists_subspace_trails<F: Field>(mds: &Matrix<F>) -> bool {
-    let powers = mds.powers().take(4 * mds.size());
-    powers.chain([mds.transpose()]).all(|matrix| matrix.first_word_spans())
-}
-
 /// The full rounds are split evenly around the partial ones. Grain's seed has ten bits for each.
 pub(super) fn check_rounds(full: usize, partial: usize) -> Result<(), Error> {
     require!(
         full.is_multiple_of(2) && (2..1024).contains(&full) && partial < 1024,
         "the full rounds are an even number from 2 to 1022, and the partial ones at most 1023, \
          not {full} and {partial}"
+    );
+    Ok(())
+}
+
+/// Equal rounds would allow slide attacks, and mostly mean a list that was filled wrongly.
+pub(super) fn check_distinct<F: Field>(constants: &[F], per_round: usize) -> Result<(), Error> {
+    let rounds: Vec<_> = constants.chunks(per_round).collect();
+    require!(
+        (1..rounds.len()).all(|i| !rounds[..i].contains(&rounds[i])),
+        "two rounds have the same constants"
     );
     Ok(())
 }

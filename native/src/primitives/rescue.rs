@@ -8,7 +8,7 @@ use super::linear::RPO_ROW;
 use super::{add_constants, check_rounds, check_width, powers};
 use crate::constants::Sampler;
 use crate::field::limbs;
-use crate::instance::run_description;
+use crate::instance::{Parameter, Parameters, run_description};
 use crate::kernels::{Avx2, SmallMatrix};
 use crate::{Error, Field, Goldilocks, Matrix, Permutation, Root, Word};
 
@@ -33,6 +33,17 @@ impl<F: Field> Permutation for RescuePrime<F> {
             self.0.affine(x, step);
         }
     }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "Each row of constants makes a step: raise every word to the power alpha, or \
+                 1/alpha in every second step, multiply by the matrix, and add the row.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("round_constants", Parameter::rows(&self.0.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.0.mds)),
+        ]
+    }
 }
 
 impl Permutation for Rpo {
@@ -54,6 +65,17 @@ impl Permutation for Rpo {
             Some(avx2) => avx2.rpo(&self.1, &self.0.constants, states),
             None => run_description(self, states),
         }
+    }
+
+    fn parameters(&self) -> Parameters<Goldilocks> {
+        let definition = "Each row of constants makes a step: multiply by the matrix, add the row, and \
+                 raise every word to the power alpha, or 1/alpha in every second step.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(Goldilocks::ALPHA)),
+            ("round_constants", Parameter::rows(&self.0.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.0.mds)),
+        ]
     }
 }
 
@@ -99,9 +121,11 @@ impl<F: Field> RescuePrime<F> {
         check_width("Rescue-Prime", F::DIGEST_WORDS + 1, width)?;
         check_rounds("Rescue-Prime", rounds)?;
         // Reducing the Vandermonde matrix (A | B) gives (I | A⁻¹·B).
-        let generator = F::from(F::GENERATOR);
+        let generator = super::generator::<F>("Rescue-Prime")?;
         let half = |start| Matrix::from_fn(width, |i, j| generator.pow((i * (start + j)) as u64));
-        let inverse = half(0)?.inverse().expect("the generator's powers are distinct");
+        let inverse = half(0)?
+            .inverse()
+            .ok_or_else(|| Error::InvalidParameters("the generator's powers repeat".into()))?;
         Layers::new("Rescue-XLIX", inverse.times(&half(width)?).transpose(), rounds).map(Self)
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::add_constants;
 use crate::error::require;
 use crate::field::reduce;
-use crate::instance::run_description;
+use crate::instance::{Parameter, Parameters, run_description};
 use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word, kernels};
 
 /// The Skyscraper permutation: a Feistel network over the extension F\[X\]/(Xⁿ + β), for n = 1, 2
@@ -46,6 +46,21 @@ impl<F: Field> Permutation for Skyscraper<F> {
             Some(kernel) => kernel.permute(states),
             None => run_description(self, states),
         }
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "The halves l and r of the state are polynomials modulo X^(width/2) + beta, \
+                 with their constant coefficients first. For each row c of constants, (l, r) \
+                 becomes (r + f(l) + c, l). f is the Bar on all words of l in the rounds 0, \
+                 1, 4 and 5 after the first outer_squarings, and l^2*sigma_inverse in the \
+                 others.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("beta", Parameter::Number(self.beta.into())),
+            ("outer_squarings", Parameter::count(self.outer_squarings)),
+            ("sigma_inverse", Parameter::Element(self.sigma_inverse)),
+            ("round_constants", Parameter::rows(&self.constants, self.degree)),
+        ]
     }
 }
 
@@ -102,7 +117,8 @@ impl<F: Field> Skyscraper<F> {
             "Skyscraper has an even number of rounds from 10 to 1022, not {rounds}"
         );
         require!(
-            [Bn254::NAME, Bls12_381::NAME, Pallas::NAME, Vesta::NAME].contains(&F::NAME),
+            !F::IS_PORTABLE
+                && [Bn254::NAME, Bls12_381::NAME, Pallas::NAME, Vesta::NAME].contains(&F::NAME),
             "Skyscraper is not defined on {}",
             F::NAME
         );

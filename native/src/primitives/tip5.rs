@@ -8,7 +8,7 @@ use super::linear::RPO_ROW;
 use super::{add_constants, powers};
 use crate::error::require;
 use crate::field::reduce;
-use crate::instance::run_description;
+use crate::instance::{Parameter, Parameters, run_description};
 use crate::kernels::{Avx2, SmallMatrix};
 use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
@@ -52,6 +52,20 @@ impl Permutation for Tip5 {
             Some(avx2) => avx2.tip5(&self.small_mds, &self.constants, states),
             None => run_description(self, states),
         }
+    }
+
+    fn parameters(&self) -> Parameters<Goldilocks> {
+        let definition = "Each round multiplies each of the first bar_words words by rho, applies the \
+                 Bar to it, and divides it by rho. It raises the other words to the power \
+                 alpha, multiplies by the matrix, and adds its constants.";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(Goldilocks::ALPHA)),
+            ("bar_words", Parameter::count(LOOKUPS)),
+            ("rho", Parameter::Number(RHO.into())),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.mds)),
+        ]
     }
 }
 

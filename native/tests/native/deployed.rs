@@ -78,6 +78,44 @@ fn midens_hashes_give_its_answers() {
 }
 
 #[test]
+fn midens_poseidon2_and_domains_give_its_answers() {
+    let rpo = under(&RPO_GOLDILOCKS_T12, Convention::Miden);
+    let poseidon2 = under(&POSEIDON2_PLONKY3_GOLDILOCKS_T12, Convention::Miden);
+    for (name, miden) in [("miden-rpo", &rpo), ("miden-poseidon2", &poseidon2)] {
+        check(&format!("{name}-elements"), |it| miden.hash(&it.input));
+        check(&format!("{name}-merge"), |it| miden.compress(&it.input));
+        check(&format!("{name}-domain"), |it| miden.hash_in_domain(&it.input, it.key[0]));
+    }
+    check("miden-poseidon2-merge", |it| POSEIDON2_PLONKY3_GOLDILOCKS_T12.compress(&it.input));
+}
+
+#[test]
+fn plonky3s_modes_on_bn254_give_its_answers() {
+    check("plonky3-bn254-sponge", |it| {
+        under(&POSEIDON2_BN254_T3, Convention::Plonky2).hash(&it.input)
+    });
+    check("plonky3-bn254-compress", |it| POSEIDON2_BN254_T3.compress(&it.input));
+}
+
+#[test]
+fn halo2_bases_hasher_gives_its_answers() {
+    let axiom = under(&POSEIDON_BN254_T3, Convention::Halo2Base);
+    check("halo2-base-fixed", |it| axiom.hash(&it.input));
+    check("halo2-base-variable", |it| axiom.hash_prefix(&it.input, it.number("length")));
+}
+
+#[test]
+fn dusks_domains_give_its_answers() {
+    let dusk = &POSEIDON_DUSK_BLS12_381_T5;
+    check("dusk-merkle", |it| dusk.compress_n(it.input.len(), &it.input));
+    check("dusk-merkle", |it| under(dusk, Convention::DuskMerkle).hash(&it.input));
+    check("dusk-encryption", |it| under(dusk, Convention::DuskEncryption).hash(&it.input));
+    assert_eq!(dusk.hash(&[]), Err(Error::EmptyMessage));
+    assert!(dusk.hash_into(&[Field::ONE], &[], &mut []).is_err());
+    assert!(under(dusk, Convention::DuskMerkle).hash(&[Field::ONE; 3]).is_err());
+}
+
+#[test]
 fn a_prefix_is_the_message_alone_in_every_buffer() {
     let words = &elements::<Bn254>()[30..];
     for instance in [&POSEIDON_BN254_T2, &POSEIDON_BN254_T3, &POSEIDON2_BN254_T4] {

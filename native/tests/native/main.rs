@@ -1,6 +1,7 @@
 //! The native crate's tests, in one binary so that they build quickly.
 
 mod allocation;
+mod assertions;
 mod conformance;
 mod constructors;
 mod conversions;
@@ -12,6 +13,7 @@ mod hydra;
 mod kernels;
 mod merkle;
 mod misuse;
+mod own_constants;
 mod peers;
 mod safe;
 mod samples;

@@ -12,7 +12,7 @@ mod record;
 mod shim;
 mod srs;
 
-use halo2_axiom::halo2curves::bn256::Fr;
+use halo2_axiom::halo2curves::bn256::{Fq, Fr};
 
 pub use self::chips::*;
 pub use self::cursor::Cursor;
@@ -69,8 +69,10 @@ impl<F: ChipField> HydraChip<F> {
     }
 }
 
-impl Sealed for Fr {}
-
 impl ChipField for Fr {
     type Native = hashloom_native::Bn254;
+}
+
+impl ChipField for Fq {
+    type Native = hashloom_native::Grumpkin;
 }

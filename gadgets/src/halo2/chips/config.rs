@@ -149,6 +149,7 @@ impl<F: ChipField> BuilderConfig<F> {
     }
 
     pub(in super::super) fn empty(layout: Layout) -> Self {
+        super::field::assert_fits::<F>();
         let (cells, arithmetic, permutations, bytes, groestl, constants) = Default::default();
         Self { layout, cells, arithmetic, permutations, bytes, groestl, constants }
     }

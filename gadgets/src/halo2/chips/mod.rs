@@ -29,7 +29,6 @@ pub use self::columns::Columns;
 pub use self::config::BuilderConfig;
 pub use self::error::Error;
 pub use self::field::ChipField;
-pub(super) use self::field::Sealed;
 pub use self::groestl::{GroestlChip, GroestlConfig};
 pub use self::hash::{HashChip, HashConfig};
 pub use self::hydra::{HydraChip, HydraConfig};

@@ -50,8 +50,6 @@ impl<F: ChipField> HydraChip<F> {
 
 macro_rules! chip_field {
     ($field:ty, $native:ident) => {
-        impl Sealed for $field {}
-
         impl ChipField for $field {
             type Native = hashloom_native::$native;
         }

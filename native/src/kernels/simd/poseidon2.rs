@@ -15,6 +15,7 @@ pub(crate) fn in_lanes<'a, S: Simd>(
     states: &'a mut [Goldilocks],
 ) -> &'a mut [Goldilocks] {
     match kernel.diagonal.len() {
+        _ if !kernel.has_m4 => states,
         8 => at_width::<S, 8, 2>(kernel, states),
         12 => at_width::<S, 12, 3>(kernel, states),
         _ => at_width::<S, 16, 4>(kernel, states),

@@ -136,6 +136,10 @@ impl TreeShape {
     }
 
     pub(super) fn node_words<F: Field>(self, instance: &Instance<F>) -> Result<usize, Error> {
+        require!(
+            F::BITS >= 64,
+            "a tree keeps its shape and its indices in a word, which needs a field of 64 bits"
+        );
         Ok(instance.compression(self.arity)?.node_words())
     }
 

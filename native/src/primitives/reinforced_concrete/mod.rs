@@ -5,6 +5,7 @@ mod tables;
 use super::add_constants;
 use super::linear::add_sum;
 use crate::constants::Sampler;
+use crate::instance::{Parameter, Parameters};
 use crate::{Bar, Bls12_381, Bn254, Error, Field, Permutation, Word};
 
 const ROUNDS: usize = 7;
@@ -38,6 +39,18 @@ impl<F: Field> Permutation for ReinforcedConcrete<F> {
             concrete(x, constants);
         }
     }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = "A Concrete layer adds the sum of the words to each, and then a row of \
+                 constants. One comes first, and one follows each round. The round at \
+                 bar_round applies the Bar to each word. Every other maps (a, b, c) to (a^5, \
+                 b*(a^2 + a + 2), c*(b^2 + 3b + 4)).";
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("bar_round", Parameter::count(BARS_ROUND)),
+            ("round_constants", Parameter::rows(self.constants.as_flattened(), 3)),
+        ]
+    }
 }
 
 fn concrete<F: Field, W: Word<F>>(x: &mut [W], constants: &[F]) {
@@ -66,9 +79,9 @@ impl<F: Field> ReinforcedConcrete<F> {
     /// # Errors
     /// It fails on any other field.
     pub fn new() -> Result<Self, Error> {
-        let shape = if F::NAME == Bn254::NAME {
+        let shape = if F::MODULUS == Bn254::MODULUS {
             tables::BN254
-        } else if F::NAME == Bls12_381::NAME {
+        } else if F::MODULUS == Bls12_381::MODULUS {
             tables::BLS12_381
         } else {
             let reason = alloc::format!("Reinforced Concrete is not defined on {}", F::NAME);

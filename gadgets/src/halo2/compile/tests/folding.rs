@@ -35,7 +35,7 @@ fn for_each_block(mut check: impl FnMut(&dyn Checks, &str, Layout)) {
             || lower(&internal::trace(instance, fold), Options { layout, ..Options::default() });
         (F::BITS > 64).then(|| Box::new(Block::new(system(), layout)) as _)
     }
-    for entry in entries() {
+    for entry in entries().filter(|entry| hashloom_vectors::runs_in_circuits(entry.name)) {
         // The compact layout takes the longest to find.
         let is_chosen = |it: &&Layout| **it != Layout::Compact || COMPACT.contains(&entry.name);
         for &layout in Layout::ALL.iter().filter(is_chosen) {
@@ -147,12 +147,23 @@ fn simplifying_and_folding_keep_every_constraint() {
     });
 }
 
+/// Whether the instance is one of the first release, over which the sizes were added up.
+fn was_released(name: &str) -> bool {
+    match name.rsplit_once("-t").unwrap() {
+        ("poseidon-bn254", width) => ["2", "3", "4", "5", "9", "17"].contains(&width),
+        ("poseidon2-bn254", width) => ["2", "3", "4"].contains(&width),
+        (family, _) => !family.contains("-dusk-") && !family.contains("-gnark-"),
+    }
+}
+
 /// Another shape is another verifying key, under which stored proofs fail.
 #[test]
 fn the_sizes_of_the_catalogues_blocks_are_pinned() {
     let mut totals = [[0; 7]; 4];
-    for_each_block(|block, _, layout| {
-        totals[layout as usize].iter_mut().zip(block.size()).for_each(|(total, n)| *total += n);
+    for_each_block(|block, name, layout| {
+        if was_released(name) {
+            totals[layout as usize].iter_mut().zip(block.size()).for_each(|(total, n)| *total += n);
+        }
     });
     assert_eq!(
         totals,

@@ -1,0 +1,16 @@
+//! Runs other libraries on seeded inputs, and writes their answers to `vectors/data`.
+
+mod dusk;
+mod halo2_base;
+mod miden;
+mod plonky3;
+mod record;
+mod taceo;
+
+fn main() {
+    dusk::record();
+    halo2_base::record();
+    miden::record();
+    plonky3::record();
+    taceo::record();
+}
