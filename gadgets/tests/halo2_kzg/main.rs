@@ -65,3 +65,19 @@ fn the_system_has_the_degree_of_its_gates() {
     });
     assert!(degrees.iter().any(|&degree| degree > 5), "halo2-axiom allows 5 by itself");
 }
+
+/// A deployed contract is bound to this text, so even an equal gate in another form breaks it.
+#[test]
+fn the_gates_of_the_compact_layout_are_pinned() {
+    use hashloom_native::groestl::{Hasher, Size};
+
+    let (meta, layout) =
+        (&mut system::plonk::ConstraintSystem::<F>::default(), chips::Layout::Compact);
+    for instance in INSTANCES.into_iter().chain([&POSEIDON2_BN254_T3, &SKYSCRAPER2_BN254_T2]) {
+        chips::HashChip::configure(meta, instance, layout);
+    }
+    chips::BytesChip::configure(meta, layout);
+    chips::GroestlChip::configure(meta, layout);
+    let digest = Hasher::digest(Size::BITS_256, format!("{:?}", meta.pinned()).as_bytes());
+    assert_eq!(u32::from_be_bytes(digest[..4].try_into().unwrap()), 0xdfa1de6a);
+}

@@ -117,7 +117,7 @@ fn seeded_damage_is_refused_or_changes_nothing() {
 }
 
 /// The file claims the public ceremony's power, and is 64 GiB of holes but for the points in use.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_huge_file_is_read_only_where_k_needs_it() {
     let (small, count) = (bytes("bn254-6"), 1u64 << 28);
