@@ -3,7 +3,7 @@
 use crate::circuit::{Builder, Gadget};
 use crate::error::require;
 use crate::field::State;
-use crate::{Digest, Error, Field, Instance, MAX_WIDTH};
+use crate::{Compression, Digest, Error, Field, Instance, MAX_WIDTH};
 
 const MAX_DEPTH: usize = 64;
 /// Small enough that an index, a count and the shape fit in one element of any field.
@@ -136,11 +136,7 @@ impl TreeShape {
     }
 
     pub(super) fn node_words<F: Field>(self, instance: &Instance<F>) -> Result<usize, Error> {
-        require!(
-            F::BITS >= 64,
-            "a tree keeps its shape and its indices in a word, which needs a field of 64 bits"
-        );
-        Ok(instance.compression(self.arity)?.node_words())
+        Ok(instance.tree_compression(self.arity)?.node_words())
     }
 
     /// The sealed root: the parent of `top`, a word that describes the tree, and zeros.
@@ -185,4 +181,15 @@ impl TryFrom<Unchecked> for TreeShape {
 /// The integer as an element, if it is below p.
 pub(crate) fn element<F: Field>(integer: u64) -> Result<F, Error> {
     F::from_limbs([integer, 0, 0, 0])
+}
+
+impl<F: Field> Instance<F> {
+    /// The compression of a tree's nodes, if the field suits a tree.
+    pub(crate) fn tree_compression(&self, arity: usize) -> Result<Compression, Error> {
+        require!(
+            F::BITS >= 64,
+            "a tree keeps its shape and its indices in a word, which needs a field of 64 bits"
+        );
+        self.compression(arity)
+    }
 }

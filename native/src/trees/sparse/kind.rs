@@ -74,7 +74,7 @@ impl<F: Field> Sparse<F> {
         check_words("a key", key_words).and(check_words("a value", value_words))?;
         let most = MAX_DEPTH.min(key_words * F::BITS as usize);
         require!((1..=most).contains(&depth), "this tree's depth is 1 to {most}, not {depth}");
-        let compression = hash.compression(2)?;
+        let compression = hash.tree_compression(2)?;
         require!(
             compression.tag().is_none(),
             "with a tag, a sparse tree's leaf could pass for a node"

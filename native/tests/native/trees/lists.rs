@@ -211,3 +211,26 @@ fn a_refused_change_changes_nothing() {
         assert!(lean.append(&mut native(), &head, &words(0..1), Some(&opening)).is_err());
     }
 }
+
+#[test]
+fn a_field_too_small_for_an_index_has_no_trees() {
+    use hashloom_native::primitives::Poseidon2;
+    use hashloom_native::trees::{Indexed, Sparse};
+    use hashloom_native::{FieldOf, Instance, Prime};
+
+    struct BabyBear;
+    impl Prime for BabyBear {
+        const NAME: &str = "baby-bear";
+        const MODULUS: &str = "2013265921";
+    }
+    let permutation = Poseidon2::<FieldOf<BabyBear>>::new(16, 8, 13).unwrap();
+    let hash = Instance::new("poseidon2", permutation).unwrap();
+    for refusal in [
+        Incremental::new(&hash, 2, 4).map(drop),
+        Lean::new(&hash, 4).map(drop),
+        Sparse::new(&hash, &hash, 4).map(drop),
+        Indexed::new(&hash, &hash, 4, 1).map(drop),
+    ] {
+        assert!(refusal.unwrap_err().to_string().contains("a field of 64 bits"));
+    }
+}
