@@ -144,7 +144,7 @@ impl<'a, F: Field> Chain<'a, F> {
         let (item, inputs) = workload.item(instance)?;
         Ok(Self {
             operation: workload.name(),
-            item_calls: Some(workload::calls(&item).max(1)),
+            item_calls: Some(workload::calls(&workload::repeated(&item, 1)?).max(1)),
             netlist: Box::new(move |count| workload::repeated(&item, count)),
             inputs,
         })
