@@ -1,7 +1,7 @@
 //! `hashloom rounds`.
 
 use hashloom_native::internal::rules::{self, Derivation, Rounds, Target};
-use hashloom_native::{Bls12_381, Bn254, Goldilocks, P127, Pallas, Vesta};
+use hashloom_native::{Bls12_377, Bls12_381, Bn254, Goldilocks, Grumpkin, P127, Pallas, Vesta};
 use serde_json::json;
 
 use super::output::{self, Format, Heading, Record, row};
@@ -219,6 +219,8 @@ fn field(text: &str) -> Result<Target, Error> {
         Target::of::<Vesta>(),
         Target::of::<Goldilocks>(),
         Target::of::<P127>(),
+        Target::of::<Grumpkin>(),
+        Target::of::<Bls12_377>(),
     ];
     let wanted = text.to_ascii_lowercase().replace('_', "-");
     named.iter().find(|it| it.name() == wanted).cloned().ok_or_else(|| {
