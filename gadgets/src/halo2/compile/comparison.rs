@@ -6,6 +6,7 @@
 //! | constraint | so that |
 //! |---|---|
 //! | e = 1 − g·i and e·g = 0, for the gap g of the high halves | e says whether they are equal |
+//! | e·i = 0 | the witness is unique, so that an audit finds no free cell |
 //! | 2¹²⁸ + g + e·(the gap of the low halves) = 2¹²⁸·(1 − l) + 16 bytes, and l·(l − 1) = 0 | l says whether the gap that decides is negative |
 
 use hashloom_native::internal::{self, limbs};
@@ -38,6 +39,8 @@ pub(crate) fn less_than<F: Field>(options: Options) -> System<F> {
     let is_equal = LinearCombination::variable(is_equal);
     let both = system.product(&is_equal, &high_gap);
     system.assert_zero("unequal high halves do not pass for equal", both);
+    let idle = system.product(&is_equal, &LinearCombination::variable(inverse));
+    system.assert_zero("the hint is 0 where there is no inverse", idle);
 
     let gap = &high_gap + &system.product(&is_equal, &low_gap);
     let gap = LinearCombination::variable(system.materialize("the gap that decides", gap, None));
