@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hashloom_native::{Kernel, with_instance};
@@ -31,6 +32,9 @@ const REPRESENTATIVE: &[&str] = &[
     "rpo-goldilocks-t12",
     "monolith-goldilocks-t12",
 ];
+
+/// At least two, since one time has no spread.
+const RUNS: Runs = Runs::UpTo(5, Duration::from_secs(10));
 
 const NATIVE_HEADINGS: &[Heading] = &[
     ("instance", "instance"),
@@ -154,9 +158,7 @@ impl Bench {
                     (format!("baseline-{}", backend.name()), self.settings(None));
                 // A count of statements says nothing of how long the baseline's chain should be.
                 let size = self.size().filter(|size| is_chain || matches!(size, Size::Fill(_)));
-                self.circuit_row(&name, backend, || {
-                    backend.baseline(&settings, size, Runs::Several)
-                })
+                self.circuit_row(&name, backend, || backend.baseline(&settings, size, RUNS))
             })
         });
         let outcome = ours.chain(theirs).try_for_each(|row| row.map(|row| rows.push(row)));
@@ -251,10 +253,10 @@ impl Bench {
         } else {
             let (settings, size) = (self.settings(layout), self.size());
             self.circuit_row(entry.name, backend, || match variant.workload {
-                None => variant.subject.bench(backend, &settings, size, Runs::Several),
+                None => variant.subject.bench(backend, &settings, size, RUNS),
                 Some((workload, hash)) => with_instance!(hash, hash => {
                     let prover = backend.prover(&settings)?;
-                    Chain::of_items(workload, hash)?.measure(&*prover, size, Runs::Several)
+                    Chain::of_items(workload, hash)?.measure(&*prover, size, RUNS)
                 }),
             })?
         };
