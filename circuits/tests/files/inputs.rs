@@ -70,9 +70,9 @@ fn an_empty_input_gets_a_warning() {
     folder.write("in", "\n");
     assert!(folder.run(&format!("{MERKLE} --depth 3"), 0).1.starts_with("warning: read 0 leaves"));
     assert!(folder.run("hash skyscraper2-bn254-t2 @in", 0).1.contains("in has no elements"));
-    for instance in ["skyscraper2-bn254-t2", "groestl-256"] {
+    for (instance, mode) in [("skyscraper2-bn254-t2", " --mode sponge"), ("groestl-256", "")] {
         assert!(folder.run(&format!("hash {instance}"), 0).1.contains("--file -"));
-        assert_eq!(folder.run(&format!("hash {instance} --file -"), 0).1, "");
+        assert_eq!(folder.run(&format!("hash {instance}{mode} --file -"), 0).1, "");
         let prove = format!("prove preimage {instance} --backend native --out proof");
         assert!(folder.run(&prove, 2).1.contains("--file -"));
     }
