@@ -24,6 +24,8 @@ enum Setting {
     WithoutTable,
     /// With the table of bytes. The caller assigns the inputs and exposes the outputs.
     CallersCells,
+    /// The same in the packed layout, with the gates that compare.
+    Packed,
     /// With just the gates of this netlist, which runs on these inputs.
     Replayed(Netlist<Native>, Vec<Native>),
 }
@@ -48,6 +50,9 @@ impl Circuit<F> for Host<'_> {
             Setting::WithoutTable => BuilderConfig::new(meta, columns, instances, Layout::Narrow),
             Setting::CallersCells => BuilderConfig::new(meta, columns, instances, Layout::Balanced)
                 .with_byte_table(meta, columns),
+            Setting::Packed => BuilderConfig::new(meta, columns, instances, Layout::Packed)
+                .with_comparison(meta, columns)
+                .with_byte_table(meta, columns),
             Setting::Replayed(netlist, _) => {
                 BuilderConfig::for_netlist(meta, columns, netlist, Layout::Wide)
             }
@@ -70,7 +75,7 @@ impl Circuit<F> for Host<'_> {
                 assert!(is_unsupported(b.to_bytes(&word).unwrap_err()));
                 assert!(is_unsupported(b.is_less_than(&word, &word).unwrap_err()));
             }
-            Setting::CallersCells => {
+            Setting::CallersCells | Setting::Packed => {
                 let known = |input| Value::known(F::from_native(input));
                 let values =
                     self.0.inputs().into_iter().map(|it| it.map_or(Value::unknown(), known));
@@ -115,6 +120,14 @@ fn without_the_table_of_bytes() {
 fn with_the_table_on_the_callers_cells() {
     SETTING.set(Setting::CallersCells);
     suite::check(suite::all(), accepts);
+}
+
+#[test]
+fn in_the_lanes_of_the_packed_layout() {
+    SETTING.set(Setting::Packed);
+    let mut cases = suite::all();
+    cases.retain(|case| case.outcome.is_ok() || matches!(case.operation, Operation::Swap));
+    suite::check(cases, accepts);
 }
 
 #[test]
