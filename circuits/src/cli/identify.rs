@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hashloom_native::groestl::Hasher;
 use hashloom_native::{
     ByteSponge, Convention, Field, FieldOf, Instance, Prime, Sponge, with_instance,
 };
@@ -69,11 +70,14 @@ type Reading<F> = (Vec<F>, Option<&'static str>);
 
 impl Identify {
     pub(super) fn run(self) -> Result<(), Error> {
-        let sighting = Sighting {
-            words: elements::read(&self.input)?,
-            bytes: self.file.as_deref().map(|path| files::read(path, MAX_BYTES)).transpose()?,
-            digest: elements::read(&self.digest)?,
-        };
+        let entries = catalogue::select(&self.patterns)?;
+        let bytes = self.file.as_deref().map(|path| files::read(path, MAX_BYTES)).transpose()?;
+        // Grøstl's digest is no list of elements, so it is tried before the digest is read as one.
+        if let Some(row) = entries.iter().find_map(|it| self.match_groestl(it, bytes.as_ref()?)) {
+            return self.format.print(&[row], &[HEADINGS], json!({}));
+        }
+        let (words, digest) = (elements::read(&self.input)?, elements::read(&self.digest)?);
+        let sighting = Sighting { words, bytes, digest };
         let count = sighting.words.len();
         if count > MAX_WORDS {
             return Err(Error::BadInput(format!(
@@ -83,7 +87,6 @@ impl Identify {
         if sighting.digest.is_empty() {
             return Err(Error::BadInput("the digest has no elements".into()));
         }
-        let entries = catalogue::select(&self.patterns)?;
         let mut rows: Vec<_> =
             entries.into_par_iter().flat_map_iter(|it| sighting.matches(it)).collect();
         if rows.is_empty() {
@@ -96,6 +99,15 @@ impl Identify {
         // The likeliest explanations come first.
         rows.sort_by_key(|row| (row["systems"] == "", row["remark"] != ""));
         self.format.print(&rows, &[HEADINGS], json!({}))
+    }
+
+    fn match_groestl(&self, entry: &Entry, bytes: &[u8]) -> Option<Record> {
+        let Kind::Groestl(size) = entry.kind else { return None };
+        let given = self.digest.concat().to_ascii_lowercase();
+        let found =
+            json!({ "instance": entry.name, "call": "hash --file", "systems": "", "remark": "" });
+        (given.trim_start_matches("0x") == Hasher::digest(size, bytes).to_string())
+            .then(|| row(found, ()))
     }
 }
 

@@ -82,6 +82,11 @@ impl Message {
                         "the published hash of {name} is unsafe for messages of varying length; --mode sponge is safe"
                     ));
                 }
+                if [Convention::Anemoi, Convention::Arion, Convention::Griffin].contains(&convention) {
+                    output::note(format_args!(
+                        "note: this is hashloom's own reading of the paper behind {name}, so other libraries may give another digest"
+                    ));
+                }
                 Ok(Mode::Published)
             }
         }

@@ -201,6 +201,7 @@ fn a_convention_of_our_own_gets_one_line() {
         ("hash poseidon2-bn254-t3 1 2", Some("own sponge")),
         ("hash poseidon-bn254-t3 --file leaves", Some("own sponge")),
         ("hash poseidon-pallas-t3 1 2 --mode iden3", Some("no system")),
+        ("hash anemoi-bn254-t2 1 2", Some("own reading")),
         ("compress poseidon-bn254-t4 1 2", Some("own compression function,")),
         ("merkle poseidon-bn254-t3 --leaves leaves", Some("own sealed root")),
         ("merkle poseidon-bn254-t4 --leaves leaves", Some("compression function and sealed root")),
@@ -259,6 +260,10 @@ fn identify_names_the_system_first() {
     fs::write(&file, &it.bytes).unwrap();
     let found = best(format!("*bn254-t4 --file {}", file.path().display()), list(&it.output));
     assert_eq!(found, "poseidon2-bn254-t4 | hash --mode aztec --file | Aztec | ");
+
+    let digest = hex::encode_upper(<groestl::Groestl512 as groestl::Digest>::digest(&it.bytes));
+    let found = best(format!("--file {}", file.path().display()), digest);
+    assert_eq!(found, "groestl-512 | hash --file |  | ");
 
     hashloom("identify *-t3 --input 1,2 --digest 12345")
         .assert_fails(1, "no instance and convention");

@@ -41,7 +41,10 @@ const BOUNDS: &[Claim] = &[
         "With expansion, ELC-P is closer to a random oracle than PGV-ELC on as many words.",
         &[weaker(INDIFFERENTIABLE, "*PGV-ELC|!*,4,4,*|!*,16,16,*", "*ELC-P")],
     )
-    .noting("We split the cipher's words and its expansion evenly between key and block."),
+    .noting(
+        "This evaluates the talk's bounds, and does not check their proofs. We split the cipher's \
+         words and its expansion evenly between key and block.",
+    ),
 ];
 
 const NATIVE: &[Claim] = &[

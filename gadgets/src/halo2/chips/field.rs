@@ -12,7 +12,8 @@ const MISMATCH: &str = "a `ChipField` must have the modulus of its `Native`";
 /// For a field of your own, implement this on your `ff` type, and name a
 /// [`FieldOf`](hashloom_native::FieldOf) with the same modulus of 249 to 256 bits. With a smaller
 /// one a program does not build, and with another one configuring a chip panics. The type's `Repr`
-/// must be its integer value, in either byte order.
+/// must be its integer value, in either byte order. halo2_proofs also needs an empty impl of its
+/// `VartimeField` on the type.
 pub trait ChipField: PrimeField + ProverField + Ord {
     /// The same field in `hashloom_native`.
     type Native: Field;
