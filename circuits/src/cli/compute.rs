@@ -87,10 +87,6 @@ pub(super) fn remark_on_compression<F: Field>(
         (false, true) => output::note_own("sealed root, which --plain leaves out"),
         (false, false) => {}
     }
-    warn_if_invertible(instance, arity);
-}
-
-pub(super) fn warn_if_invertible<F: Field>(instance: &Instance<F>, arity: usize) {
     if instance.compression(arity).is_ok_and(|it| it.is_invertible()) {
         output::warn(format_args!(
             "anyone can find children for a node of {}, so a path proves nothing unless its leaf is shown to be a hash",

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hashloom_native::trees::Lean;
 use hashloom_native::with_instance;
 
 use crate::Error;
@@ -66,7 +67,7 @@ pub(super) struct Selection {
     /// Only this layout [default: all, though `audit` leaves out those with 16-bit tables]
     #[arg(long, value_name = "L")]
     layout: Option<String>,
-    /// Take the gadgets of the trees that change, on each hash that can compress two nodes
+    /// Take the gadgets of the trees that change, on each hash that they take
     #[arg(long)]
     trees: bool,
 }
@@ -85,10 +86,12 @@ impl Selection {
         let (mut pairs, layout) =
             (pairs(&self.patterns, &self.backend, &Backend::ALL[1..])?, self.layout.as_deref());
         if self.trees {
-            let compresses = |it| with_instance!(it, instance => instance.compression(2).is_ok());
-            pairs.retain(|(entry, _)| entry.instance().is_ok_and(compresses));
+            let has_trees = |it| with_instance!(it, instance => Lean::new(instance, 1).is_ok());
+            pairs.retain(|(entry, _)| entry.instance().is_ok_and(has_trees));
             if pairs.is_empty() {
-                return Err(Error::BadInput("none of these hashes can compress two nodes".into()));
+                return Err(Error::BadInput(
+                    "none of these hashes has a one-way compression of two nodes".into(),
+                ));
             }
         }
         check_layout(&pairs, layout)?;

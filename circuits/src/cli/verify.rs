@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use hashloom_native::{Instance, with_instance};
 
-use super::{compute, elements, groestl, output, tree};
+use super::{elements, groestl, output, tree};
 use crate::Error;
 use crate::harness::claim::Hash;
 use crate::harness::settings::Settings;
 use crate::harness::verified::Verified;
-use crate::io::proof_file::{Claim, ProofFile, Transcript};
+use crate::io::proof_file::{ProofFile, Transcript};
 use crate::registry::backend::{Backend, ProverField};
 use crate::registry::{catalogue, trees};
 
@@ -111,13 +111,9 @@ impl Verify {
             Some(path) => tree::check_proof(path, file, instance, &public)?,
             None => tree::check_options(file, instance, &self.expect)?,
         }
+        tree::warn_of_choices(file, &self.expect, self.tree.is_some());
 
         let verified = file.statement.verify(&*prover, hash, &public, &proof)?;
-        match file.statement {
-            Claim::Membership { arity, .. } => compute::warn_if_invertible(instance, arity),
-            Claim::Tree { .. } => compute::warn_if_invertible(instance, 2),
-            _ => {}
-        }
         output::note(format_args!(
             "verified on {} with {}: {}",
             backend.name(),

@@ -36,6 +36,14 @@ impl Claim {
 
     /// The claim's circuit, unless the claim is not one about this hash or is too long.
     pub(crate) fn netlist<F: Field>(self, hash: Hash<'_, F>) -> Result<Netlist<F>, Error> {
+        if let (Self::Membership { arity, .. }, &Hash::Instance(instance)) = (self, &hash)
+            && instance.compression(arity).is_ok_and(|it| it.is_invertible())
+        {
+            return Err(Error::BadInput(format!(
+                "anyone can find children for a node of {}, so a proof of membership would show nothing",
+                instance.name()
+            )));
+        }
         Ok(match hash {
             Hash::Instance(instance) => self.statement()?.netlist(instance)?,
             Hash::Groestl(size) => statement::groestl_preimage(size, self.groestl_bytes()?)?,

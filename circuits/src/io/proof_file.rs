@@ -216,12 +216,14 @@ impl ProofFile {
         };
         // Numbers may be spelled in any way, and one stands for a leaf whose words are all equal to it.
         let number = |text: &str| text.parse::<hashloom_native::Bls12_381>().ok();
-        let is_same = |word: &str| number(word).is_some_and(|word| Some(word) == number(value));
         let is_meant = |text: &str| {
-            let words = text.replace(',', ":");
+            let [found, meant] = [text.split(','), value.split(':')]
+                .map(|words| words.map(number).collect::<Option<Vec<_>>>());
+            let numbers = found.zip(meant);
             text.eq_ignore_ascii_case(value)
-                || words.eq_ignore_ascii_case(value)
-                || text.split(',').all(is_same)
+                || numbers.is_some_and(|(found, meant)| {
+                    found == meant || found.iter().all(|&word| meant == [word])
+                })
         };
         let found = found.to_string();
         if is_meant(found.trim_matches('"')) && found != "null" {

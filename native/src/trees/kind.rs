@@ -2,7 +2,8 @@
 
 use super::description::Description;
 use super::draft::Draft;
-use crate::{Error, Field};
+use crate::error::require;
+use crate::{Compression, Error, Field, Instance};
 
 /// A kind of tree, with all the parameters that a verifier must fix. This trait is sealed.
 pub trait Kind: Clone + Stored<<Self as Kind>::Field> {
@@ -23,4 +24,19 @@ pub trait Kind: Clone + Stored<<Self as Kind>::Field> {
 pub trait Stored<F> {
     /// Turns a draft with no records, no leaves and a root of zeros into a new tree.
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error>;
+}
+
+/// The compression of a tree's nodes. A change is proved from siblings that only the old root binds,
+/// so whoever can invert the compression could replace every other leaf.
+pub(super) fn one_way_compression<F: Field>(
+    hash: &Instance<F>,
+    arity: usize,
+) -> Result<Compression, Error> {
+    let compression = hash.tree_compression(arity)?;
+    require!(
+        !compression.is_invertible(),
+        "anyone can find children for a node of {}, so it cannot hash a tree that changes",
+        hash.name()
+    );
+    Ok(compression)
 }

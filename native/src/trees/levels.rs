@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::codec::{Reader, keys, put_words, required};
 use super::draft::Draft;
+use super::kind::one_way_compression;
 use crate::error::require;
 use crate::{Digest, Error, Field, Instance, Opening};
 
@@ -30,7 +31,7 @@ impl<F: Field> Levels<F> {
         (arity, depth): (usize, usize),
         empty_leaf: &[F],
     ) -> Result<Self, Error> {
-        let words = hash.tree_compression(arity)?.node_words();
+        let words = one_way_compression(hash, arity)?.node_words();
         Error::check_elements("the empty leaf", words, empty_leaf.len())?;
         let mut empty = vec![Digest::of(empty_leaf)];
         for level in 0..depth {
@@ -40,7 +41,7 @@ impl<F: Field> Levels<F> {
     }
 
     pub(super) fn lean(hash: &Instance<F>) -> Result<Self, Error> {
-        let empty = vec![Digest::of(&vec![F::ZERO; hash.tree_compression(2)?.node_words()])];
+        let empty = vec![Digest::of(&vec![F::ZERO; one_way_compression(hash, 2)?.node_words()])];
         Ok(Self { hash: hash.clone(), arity: 2, empty, is_lean: true })
     }
 

@@ -8,8 +8,8 @@ use hashloom_native::{Field, Instance, with_instance};
 use super::arguments::{Items, subjects};
 use super::stored::{Stored, view};
 use crate::Error;
+use crate::cli::elements;
 use crate::cli::output::{self, Progress};
-use crate::cli::{compute, elements};
 use crate::harness::trees::{AnyKind, AnyTree, Subjects, on_any, on_list};
 use crate::io::proof_file::Step;
 use crate::io::tree_options::TreeOptions;
@@ -163,7 +163,6 @@ fn init<F: Field>(file: &Path, hash: &Instance<F>, mut options: TreeOptions) -> 
         .iter()
         .try_for_each(|it| catalogue::find(it).map(output::warn_if_weak))?;
     let kind = trees::kind(&options, hash)?;
-    compute::warn_if_invertible(hash, 2);
     tree_file::create(file, |store| kind.create(Box::new(store)).map(drop).map_err(Error::from))?;
     print_root(&Stored::open(file, false)?.load(hash)?.1)
 }

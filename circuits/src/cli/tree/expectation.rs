@@ -44,19 +44,14 @@ pub(in crate::cli) fn check_options<F: Field>(
     instance: &Instance<F>,
     expected: &[String],
 ) -> Result<(), Error> {
-    let Some(options) = &file.tree else { return Ok(()) };
-    let is_named = |name: &str| expected.iter().any(|it| it.split('=').next() == Some(name));
-    if !is_named("tree") {
-        output::warn(
-            "the prover chose the tree's kind and options: give --tree FILE, or --expect tree=KIND",
-        );
+    let Some(options) = file.tree.as_ref().filter(|_| is_named(expected, "tree")) else {
         return Ok(());
-    }
+    };
     let mut named = serde_json::json!(options);
     named
         .as_object_mut()
         .into_iter()
-        .for_each(|all| all.retain(|name, _| name == "kind" || is_named(name)));
+        .for_each(|all| all.retain(|name, _| name == "kind" || is_named(expected, name)));
     let named = serde_json::from_value(named).map_err(Error::failed)?;
     let describe =
         |options: &TreeOptions| Ok::<_, Error>(trees::kind(options, instance)?.description()?);
@@ -67,4 +62,21 @@ pub(in crate::cli) fn check_options<F: Field>(
         "the proof is of another statement: an option that --expect leaves out is not the default in {}",
         serde_json::json!(options)
     )))
+}
+
+/// Names what the verifier has left to the prover. No copy of the tree fixes the step, and an insert
+/// can have the public values of an update.
+pub(in crate::cli) fn warn_of_choices(file: &ProofFile, expected: &[String], has_copy: bool) {
+    let fields: &[_] = if has_copy { &["step"] } else { &["instance", "tree", "step"] };
+    let open = Vec::from_iter(fields.iter().copied().filter(|name| !is_named(expected, name)));
+    if file.tree.is_some() && !open.is_empty() {
+        output::warn(format_args!(
+            "the prover chose what --expect does not name: {}",
+            open.join(", ")
+        ));
+    }
+}
+
+fn is_named(expected: &[String], name: &str) -> bool {
+    expected.iter().any(|it| it.split('=').next() == Some(name))
 }

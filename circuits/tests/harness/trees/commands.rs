@@ -70,6 +70,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         run(&format!("tree init {name} poseidon2-bn254-t4 --kind {rest}")).lines();
     }
     fs::write(folder.path().join("text"), "leaf\n5\n").unwrap();
+    fs::write(folder.path().join("wide"), "1,2,3,4\n5,6,7,8\n").unwrap();
     let root = run("tree insert list --leaves text --header").stdout;
     assert_eq!(run("merkle poseidon2-bn254-t4 --leaves text --depth 1").stdout, root);
     ["map 1 10", "set 7"].iter().for_each(|it| drop(run(&format!("tree insert {it}")).lines()));
@@ -88,6 +89,11 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         ),
         ("tree init new poseidon-bn254-t3 --kind indexed --node-tag 5", "takes no node tag"),
         ("tree init new poseidon-bn254-t3 --kind sparse --key-words 99999999999", "1 to 8 words"),
+        ("tree init new poseidon2-plonky3-goldilocks-t8 --kind lean", "anyone can find children"),
+        (
+            "prove membership poseidon2-plonky3-goldilocks-t8 --leaves wide --index 0 --out proof",
+            "would show nothing",
+        ),
         ("tree insert list 6 7", "holds at most 2"),
         ("tree insert map 2 20 1 11", "in the tree already"),
         ("tree insert map 17 0", "shares its lowest 4 bits"),
@@ -113,7 +119,7 @@ fn a_refused_command_names_its_cause_and_changes_nothing() {
         run(arguments).assert_fails(2, cause);
     }
     assert_eq!(history(), before);
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 6);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 7);
     assert_eq!(fs::read_to_string(folder.path().join("text")).unwrap(), "leaf\n5\n");
 
     run("tree delete list 0").lines();
@@ -149,8 +155,10 @@ fn a_proof_of_a_change_starts_with_both_roots_and_leaves_the_tree_alone() {
 
     let all = public.trim().replace('\n', ",");
     let expected = "--expect step=insert,count=2,tree=incremental,depth=3,empty_leaf=9";
-    assert_eq!(run(&format!("verify proof --public {all} {expected}")).stdout, public);
-    assert!(run("verify proof").stderr.contains("the prover chose"));
+    let verified = run(&format!("verify proof --public {all} {expected}"));
+    assert_eq!(verified.stdout, public);
+    assert!(verified.stderr.contains("does not name: instance\n"));
+    assert!(run("verify proof").stderr.contains("does not name: instance, tree, step\n"));
     run("verify proof --expect tree=incremental,depth=3").assert_fails(1, "not the default");
     run("verify proof --tree list").assert_fails(1, "another root");
     run("tree rollback list 1").lines();
@@ -171,13 +179,33 @@ fn a_proof_of_a_change_starts_with_both_roots_and_leaves_the_tree_alone() {
     let root = run("tree init set poseidon2-pallas-t3 --kind indexed --depth 2").stdout;
     let public = run("prove non-membership --tree set 5 --layout narrow --out proof").stdout;
     assert_eq!(public, format!("{root}{}\n", Bn254::from(5u32)));
-    assert_eq!(run("verify proof --tree set").stdout, public);
+    let verified = run("verify proof --tree set");
+    assert_eq!(verified.stdout, public);
+    assert!(verified.stderr.contains("does not name: step\n"));
+    assert!(
+        !run("verify proof --tree set --expect step=non-membership").stderr.contains("warning")
+    );
     run("verify proof --tree list").assert_fails(1, "other options");
 
     ["init group poseidon2-pallas-t3 --kind lean", "insert group 1 0"]
         .iter()
         .for_each(|it| drop(run(&format!("tree {it}"))));
     run("prove membership --tree group 1 --out proof").assert_fails(2, "a member who was removed");
+}
+
+#[test]
+fn a_verifier_can_expect_an_empty_leaf_of_several_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| hashloom_in(&folder, arguments);
+    run("tree init list poseidon-goldilocks-t12 --kind incremental --depth 1 --empty-leaf 1,2,3,4")
+        .lines();
+    let public = run("prove insert --tree list 5,6,7,8 --out proof").stdout;
+    let expect =
+        |leaf| run(&format!("verify proof --expect tree=incremental,depth=1,empty_leaf={leaf}"));
+    assert_eq!(expect("1:0x2:3:4").lines(), Vec::from_iter(public.lines()));
+    for other in ["1", "1:2:3", "1:2:3:5", "1:2:3:4:1"] {
+        expect(other).assert_fails(1, "another statement");
+    }
 }
 
 /// The files were written by the first release that had trees, and must never be made again.

@@ -6,7 +6,7 @@ use crate::error::require;
 use crate::trees::codec::keys;
 use crate::trees::description::Description;
 use crate::trees::draft::Draft;
-use crate::trees::kind::{Kind, Stored};
+use crate::trees::kind::{Kind, Stored, one_way_compression};
 use crate::trees::leaf_hash::{LeafHash, check_words};
 use crate::{Compression, Error, Field, Instance};
 
@@ -74,7 +74,7 @@ impl<F: Field> Sparse<F> {
         check_words("a key", key_words).and(check_words("a value", value_words))?;
         let most = MAX_DEPTH.min(key_words * F::BITS as usize);
         require!((1..=most).contains(&depth), "this tree's depth is 1 to {most}, not {depth}");
-        let compression = hash.tree_compression(2)?;
+        let compression = one_way_compression(hash, 2)?;
         require!(
             compression.tag().is_none(),
             "with a tag, a sparse tree's leaf could pass for a node"

@@ -234,3 +234,19 @@ fn a_field_too_small_for_an_index_has_no_trees() {
         assert!(refusal.unwrap_err().to_string().contains("a field of 64 bits"));
     }
 }
+
+#[test]
+fn an_invertible_compression_has_no_trees() {
+    use hashloom_native::trees::{Indexed, Sparse};
+
+    let hash = &POSEIDON2_PLONKY3_GOLDILOCKS_T8;
+    for refusal in [
+        Incremental::new(hash, 2, 4).map(drop),
+        Incremental::sealed(hash, 2, 4).map(drop),
+        Lean::new(hash, 4).map(drop),
+        Sparse::new(hash, hash, 4).map(drop),
+        Indexed::new(hash, hash, 4, 1).map(drop),
+    ] {
+        assert!(refusal.unwrap_err().to_string().contains("anyone can find children"));
+    }
+}
