@@ -22,7 +22,8 @@ use crate::{Error, Field, Instance, TreeShape};
 /// | Tornado Cash | `mimc-feistel-bn254-t2` | 2 | Keccak-256 of `tornado`, mod p |
 ///
 /// # Errors
-/// A constructor fails where [`TreeShape::new`] does, and if the hash lacks the arity.
+/// A constructor fails where [`TreeShape::new`] does, and if the hash lacks the arity or its
+/// compression can be inverted.
 #[derive(Clone, Debug)]
 pub struct Incremental<F: Field> {
     shape: TreeShape,

@@ -38,7 +38,7 @@ impl<F: Field> Lean<F> {
     /// part in the root.
     ///
     /// # Errors
-    /// It fails unless the depth is 1 to 48 and the hash can compress two nodes.
+    /// It fails unless the depth is 1 to 48 and the hash has a one-way compression of two nodes.
     pub fn new(hash: &Instance<F>, depth: usize) -> Result<Self, Error> {
         let most = MAX_LEAVES.ilog2() as usize;
         require!((1..=most).contains(&depth), "a lean tree's depth is 1 to {most}, not {depth}");
