@@ -180,11 +180,18 @@ impl<F: Field> Instance<F> {
     fn definition(&self) -> &Definition<F> {
         match &self.0 {
             Source::Custom(_, definition) => definition,
-            Source::Named(Named { name, build, built }) => {
-                let build = || build(name).expect("named instances have valid parameters");
-                built.get_or_init(|| Box::new(build())).definition()
-            }
+            Source::Named(named) => match named.built.get() {
+                Some(Self(Source::Custom(_, definition))) => definition,
+                _ => Self::build(named),
+            },
         }
+    }
+
+    /// Out of line, because its recursion would keep every call of a hash from inlining the above.
+    #[cold]
+    fn build(Named { name, build, built }: &Named<F>) -> &Definition<F> {
+        let build = || build(name).expect("named instances have valid parameters");
+        built.get_or_init(|| Box::new(build())).definition()
     }
 
     /// The instance's name.

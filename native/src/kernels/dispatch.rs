@@ -39,12 +39,13 @@ fn run_with<F: Field>(kernel: Kernel, rounds: &impl Rounds<F>, width: usize, mut
     states.chunks_exact_mut(width).for_each(|state| rounds.run(state));
 }
 
-/// The mix of products and sums that most descriptions have.
+/// The mix of products and sums that most descriptions have. With fewer rounds, moving the states
+/// into vectors would count for much more than it does in a hash.
 struct Typical;
 
 impl Rounds<Bn254> for Typical {
     fn run<W: Word<Bn254>>(&self, x: &mut [W]) {
-        for _ in 0..8 {
+        for _ in 0..32 {
             x[0] = (x[0] + black_box(Bn254::ONE)).pow(5);
             let sum = W::sum(x);
             x.iter_mut().for_each(|word| *word += sum);

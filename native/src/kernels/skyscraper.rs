@@ -29,12 +29,15 @@ pub(crate) struct Skyscraper<F> {
 }
 
 impl<F: Field> Skyscraper<F> {
-    /// Whether 4p fits in 256 bits, as for BN254 alone.
-    const HAS_SPARE_BITS: bool = F::BITS <= 254;
+    /// Whether 5p fits in 256 bits, as for BN254 alone.
+    const HAS_SPARE_BITS: bool = F::MODULUS[3] < u64::MAX / 5;
     /// The multiple of p that a round subtracts.
     const STEP: Limbs = if Self::HAS_SPARE_BITS { Modulus::<F>::TWICE } else { F::MODULUS };
-    /// Both branches stay below this: 2p where there is room, and otherwise p + 2¹⁹².
-    const BOUND: Limbs = limbs::add(&Self::STEP, &[0, 0, 0, !Self::HAS_SPARE_BITS as u64]).0;
+    /// Both branches stay below this: 3p + 2¹⁹² where there is room, and otherwise p + 2¹⁹².
+    const BOUND: Limbs = {
+        let least = limbs::add(&F::MODULUS, &[0, 0, 0, 1]).0;
+        if Self::HAS_SPARE_BITS { limbs::add(&least, &Self::STEP).0 } else { least }
+    };
 
     pub(crate) fn new(constants: &[F], is_bar: impl Fn(usize) -> bool) -> Self {
         let round = |(index, constant): (usize, &F)| {
@@ -78,7 +81,9 @@ impl<F: Field> Skyscraper<F> {
         debug_assert!(is_below(left, &Self::BOUND) && is_below(right, &Self::BOUND));
         let add = |a: &Limbs, b: &Limbs| subtract_if_above(&sum(a, b), &Self::STEP);
         if round.is_bar {
-            let [x0, x1, x2, x3] = reduce_once::<F>(left);
+            let lazy =
+                if Self::HAS_SPARE_BITS { subtract_if_above(left, &Self::STEP) } else { *left };
+            let [x0, x1, x2, x3] = reduce_once::<F>(&lazy);
             let bar = [bars::chi(x2), bars::chi(x3), bars::chi(x0), bars::chi(x1)];
             // Any 256-bit integer is below four steps.
             let bar = subtract_if_above(&bar, &const { limbs::add(&Self::STEP, &Self::STEP).0 });
@@ -87,9 +92,8 @@ impl<F: Field> Skyscraper<F> {
         let [low, high] = multiplier.square(left);
         // The division is the longest chain, and the other sums are done while it runs.
         let quotient = divide::<F>(multiplier, low);
-        let rest = add(right, &round.constant);
-        // With room, rest < 2p and high < 0.76p. Without, the two are brought below p.
-        let rest = if Self::HAS_SPARE_BITS { sum(&rest, &high) } else { add(&rest, &high) };
-        add(&rest, &quotient)
+        // With room, high < 1.81p, so the rest is below 2p and the last sum needs no subtraction.
+        let rest = add(&add(right, &round.constant), &high);
+        if Self::HAS_SPARE_BITS { sum(&rest, &quotient) } else { add(&rest, &quotient) }
     }
 }
