@@ -50,6 +50,7 @@ fn every_known_answer_holds_in_every_layout() {
         ("balanced", &all[..]),
         ("wide", &all[..2]),
         ("packed", &all[1..2]),
+        ("compact", &all[1..2]),
     ];
     let tasks: Vec<_> =
         in_circuits().flat_map(|entry| layouts.map(|layout| (entry, layout))).collect();
