@@ -90,7 +90,8 @@ fn prove_steps(backend: Backend, name: &str, kind: &AnyKind<Bn254>) {
         for (step, key) in
             [(Step::Membership, subjects.words[0]), (Step::NonMembership, 123_456u32.into())]
         {
-            let subjects = Subjects { index: 1, words: vec![key] };
+            // Leaf 1 of the lean tree is zero, which is no member.
+            let subjects = Subjects { index: 2, words: vec![key] };
             if let Ok(inputs) = kind.witness((step, 1), &mut tree, &subjects)
                 && proved.insert(format!("{step:?}"))
             {
