@@ -1,5 +1,7 @@
 //! The chips of halo2-axiom on Grumpkin's scalar field.
 
+use std::sync::LazyLock;
+
 use halo2_axiom::circuit::{Layouter, SimpleFloorPlanner};
 use halo2_axiom::dev::MockProver;
 use halo2_axiom::halo2curves::bn256::Fq;
@@ -10,9 +12,9 @@ use hashloom_native::{Grumpkin, Instance, Sponge, primitives::Poseidon2};
 
 const SECRET: u32 = 42;
 
-fn hash() -> Instance<Grumpkin> {
-    Instance::new("poseidon2", Poseidon2::new(3, 8, 56).unwrap()).unwrap()
-}
+// A chip serves only the instance that it was configured with, and its clones.
+static HASH: LazyLock<Instance<Grumpkin>> =
+    LazyLock::new(|| Instance::new("poseidon2", Poseidon2::new(3, 8, 56).unwrap()).unwrap());
 
 struct Preimage;
 
@@ -28,7 +30,7 @@ impl Circuit<Fq> for Preimage {
     fn configure(meta: &mut plonk::ConstraintSystem<Fq>) -> Self::Config {
         let public = meta.instance_column();
         meta.enable_equality(public);
-        (BuilderConfig::new(meta, &mut Columns::new(), &[&hash()], Layout::Balanced), public)
+        (BuilderConfig::new(meta, &mut Columns::new(), &[&HASH], Layout::Balanced), public)
     }
 
     fn synthesize(
@@ -39,14 +41,14 @@ impl Circuit<Fq> for Preimage {
         let chip = BuilderChip::construct(config, &Cursor::new());
         let b = &mut chip.builder(layouter).with_public(public, 0);
         let secret = b.private(Some(SECRET.into()))?;
-        let digest = b.gadget(&hash()).sponge_hash(b"", &[secret])?;
+        let digest = b.gadget(&HASH).sponge_hash(b"", &[secret])?;
         Ok(b.expose(&digest)?)
     }
 }
 
 #[test]
 fn the_chip_gives_the_native_digest_and_no_other() {
-    let digest = Sponge::hash(&hash(), b"", &[SECRET.into()]).unwrap()[0];
+    let digest = Sponge::hash(&HASH, b"", &[SECRET.into()]).unwrap()[0];
     let holds = |public| {
         let public = vec![vec![Fq::from_native(public)]];
         MockProver::run(6, &Preimage, public).unwrap().verify().is_ok()
