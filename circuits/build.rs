@@ -15,8 +15,16 @@ fn main() {
     println!("cargo::rerun-if-changed={}", lock.unwrap_or("build.rs"));
     let lock = lock.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
     for name in ["halo2_proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
-        let mut entry = lock.lines().skip_while(|line| *line != format!("name = \"{name}\""));
-        let version = entry.nth(1).and_then(|line| line.split('"').nth(1));
-        println!("cargo::rustc-env=HASHLOOM_VERSION_OF_{name}={}", version.unwrap_or("unknown"));
+        let version = locked_version(&lock, name).unwrap_or("unknown");
+        println!("cargo::rustc-env=HASHLOOM_VERSION_OF_{name}={version}");
     }
+}
+
+/// The version of a dependency. Where the lock file has several, our own entry names ours.
+fn locked_version<'a>(lock: &'a str, name: &str) -> Option<&'a str> {
+    let entry =
+        |name| lock.split("[[package]]").find(|it| it.contains(&format!("name = \"{name}\"")));
+    let (_, rest) = (entry("hashloom-circuits")?.split_once(&format!("\"{name} ")))
+        .or_else(|| entry(name)?.split_once("version = \""))?;
+    rest.split(['"', ' ']).next()
 }

@@ -40,3 +40,19 @@ impl fmt::Display for Host {
         write!(out, "{}, {} threads, hashloom {version}", self.processor, self.threads)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_prover_has_the_version_that_the_manifest_asks_for() {
+        let (manifest, versions) = (include_str!("../../../Cargo.toml"), Host::this().versions);
+        for name in ["halo2_proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
+            let line = manifest.lines().find_map(|line| line.strip_prefix(&format!("{name} = ")));
+            let required = line.unwrap().trim_matches(['"', '=']);
+            let series = |version: &str| Vec::from_iter(version.split('.').take(2)).join(".");
+            assert_eq!(series(&versions[name]), series(required), "{name}");
+        }
+    }
+}
