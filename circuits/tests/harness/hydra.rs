@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use hashloom_circuits::{Backend, Settings};
 use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, P127, Pallas};
 use hashloom_vectors::{Keystream, cipher_file, keystreams};
 use serde_json::json;
@@ -59,6 +60,8 @@ fn bad_input_gets_its_cause() {
     }
     hashloom("permute hydra-bn254-t4 1 2 3 4").assert_fails(2, "is a stream cipher");
     hashloom("audit hydra-p127-t4").assert_fails(2, "its backends are native");
+    let refusal = Backend::Halo2.open::<P127>(&Settings::default()).err().unwrap();
+    assert!(refusal.to_string().ends_with("natively only"), "{refusal}");
 }
 
 #[test]
