@@ -2,6 +2,7 @@
 
 pub use crate::field::digits::{BarShape, DigitMap};
 pub use crate::field::limbs;
+use crate::hydra::Hydra;
 pub use crate::hydra::circuit::keystream;
 use crate::instance::Fold;
 pub use crate::instance::{Parameter, Parameters};
@@ -10,7 +11,7 @@ pub use crate::instances::list::entries;
 pub use crate::ir::{Id, Op, Program, Rule};
 pub use crate::kernels::Extensions;
 pub use crate::mpc::comparison::{Cipher, Count};
-use crate::{Bar, Error, Field, Instance};
+use crate::{Bar, Elc, Error, Field, Instance};
 
 /// The parts of Grøstl.
 pub mod groestl {
@@ -43,6 +44,16 @@ pub fn parameters<F: Field>(instance: &Instance<F>) -> Parameters<F> {
     instance.parameters()
 }
 
+/// The matrices of an ELC-P or PGV-ELC compression.
+pub fn elc_parameters<F: Field>(elc: &Elc<F>) -> Parameters<F> {
+    elc.parameters()
+}
+
+/// The parameters and constants of Hydra.
+pub fn hydra_parameters<F: Field>(hydra: &Hydra<F>) -> Parameters<F> {
+    hydra.parameters()
+}
+
 /// Whether the instance compresses `arity` nodes by hashloom's fallback, which no one has published.
 pub fn has_own_compression<F: Field>(instance: &Instance<F>, arity: usize) -> bool {
     instance.has_own_compression(arity)
@@ -51,6 +62,11 @@ pub fn has_own_compression<F: Field>(instance: &Instance<F>, arity: usize) -> bo
 /// A compression function in words.
 pub fn definition(compression: crate::Compression) -> alloc::string::String {
     compression.definition()
+}
+
+/// The instance's published hash in words, if it has one.
+pub fn hash_definition<F: Field>(instance: &Instance<F>) -> Option<alloc::string::String> {
+    instance.convention().map(|it| it.definition::<F>(instance.width()))
 }
 
 /// What a backend needs to know of `bar`.

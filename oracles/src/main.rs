@@ -3,6 +3,7 @@
 mod dusk;
 mod halo2_base;
 mod miden;
+mod miden_0_20;
 mod plonky3;
 mod record;
 mod taceo;
@@ -11,6 +12,7 @@ fn main() {
     dusk::record();
     halo2_base::record();
     miden::record();
+    miden_0_20::record();
     plonky3::record();
     taceo::record();
 }

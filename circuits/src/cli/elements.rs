@@ -43,11 +43,23 @@ fn from_argument<F: Field>(list: &str) -> Result<Vec<F>, Error> {
     }
     let parse = |value| match (value, str::parse::<F>(value)) {
         ("", _) => Err(refuse(list, &format!(": {}", number::MISSING))),
-        // No spreadsheet wrote an argument, so the advice for files would mislead.
-        (_, Err(error)) => Err(refuse(value, &format!(": {error}"))),
+        (_, Err(error)) => Err(refuse(value, &format!(": {error}{}", advice(value)))),
         _ => number::parse(value).map_err(|cause| refuse(value, &format!(" {cause}"))),
     };
     list.split(',').map(str::trim).map(parse).collect()
+}
+
+/// The remedy for a value that was pasted from another program. No spreadsheet wrote an argument,
+/// so the advice for files would mislead.
+fn advice(value: &str) -> &'static str {
+    let is_hex = value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_hex && value.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+        "; hexadecimal needs 0x before it"
+    } else if value.contains(['[', ']', '"', '\'', ' ']) || value.ends_with('n') {
+        "; write bare numbers with commas between, and no brackets, quotes or suffixes"
+    } else {
+        ""
+    }
 }
 
 /// Messages name the line and not the value, which may be a secret.

@@ -70,7 +70,15 @@ type Reading<F> = (Vec<F>, Option<&'static str>);
 
 impl Identify {
     pub(super) fn run(self) -> Result<(), Error> {
+        if self.patterns.iter().any(|it| it.trim_matches(',').parse::<Number>().is_ok()) {
+            return Err(Error::BadInput(
+                "write each of --input and --digest as one list, with commas and no spaces".into(),
+            ));
+        }
         let entries = catalogue::select(&self.patterns)?;
+        if entries.iter().all(|it| matches!(it.kind, Kind::Hydra(_))) {
+            return Err(Error::BadInput("Hydra is a stream cipher, and has no digest".into()));
+        }
         let bytes = self.file.as_deref().map(|path| files::read(path, MAX_BYTES)).transpose()?;
         // Grøstl's digest is no list of elements, so it is tried before the digest is read as one.
         if let Some(row) = entries.iter().find_map(|it| self.match_groestl(it, bytes.as_ref()?)) {
@@ -78,7 +86,7 @@ impl Identify {
         }
         let (words, digest) = (elements::read(&self.input)?, elements::read(&self.digest)?);
         let sighting = Sighting { words, bytes, digest };
-        let count = sighting.words.len();
+        let count = sighting.words.len().max(sighting.digest.len());
         if count > MAX_WORDS {
             return Err(Error::BadInput(format!(
                 "identify takes at most {MAX_WORDS} elements, not {count}"
@@ -91,8 +99,8 @@ impl Identify {
             entries.into_par_iter().flat_map_iter(|it| sighting.matches(it)).collect();
         if rows.is_empty() {
             return Err(Error::Failed(
-                "no instance and convention give this digest; the other side may have a key, a tag, \
-                 or constants of its own"
+                "no instance and convention give this digest; a word of it may be cut short, or the \
+                 other side may have a key, a tag, or constants of its own"
                     .into(),
             ));
         }
@@ -142,7 +150,7 @@ impl Sighting {
                     compression(instance, &input)
                         .map(|it| Output { call: format!("{} --mode {mode}", it.call), ..it }),
                 ),
-                (None, None) => hashes_of_words(instance, &input),
+                (None, None) => hashes_of_words(instance, &input, self.digest.len()),
             };
             for Output { call, remark, words } in results {
                 let Some((_, digest_remark)) = digests.iter().find(|it| words.starts_with(&it.0))
@@ -243,7 +251,7 @@ fn hashes_of_bytes<F: Field>(instance: &Instance<F>, bytes: &[u8]) -> Vec<Output
         .collect()
 }
 
-fn hashes_of_words<F: Field>(instance: &Instance<F>, words: &[F]) -> Vec<Output<F>> {
+fn hashes_of_words<F: Field>(instance: &Instance<F>, words: &[F], length: usize) -> Vec<Output<F>> {
     let published = variants(instance).filter_map(|(it, under)| match it {
         Convention::Noir0_1 => {
             let digest = under.hash_prefix(&[words, &[F::ZERO]].concat(), words.len());
@@ -255,10 +263,25 @@ fn hashes_of_words<F: Field>(instance: &Instance<F>, words: &[F]) -> Vec<Output<
     });
     let own = output("hash --mode sponge", Sponge::hash(instance, DOMAIN, words));
     published
+        .chain(long_hashes(instance, words, length))
         .chain(own)
         .chain(compression(instance, words))
         .chain(permutations(instance, words))
         .collect()
+}
+
+/// The hashes that go on to `length` words, where `hash` gives fewer.
+fn long_hashes<F: Field>(instance: &Instance<F>, words: &[F], length: usize) -> Vec<Output<F>> {
+    if length <= F::DIGEST_WORDS {
+        return Vec::new();
+    }
+    let long = |(convention, under): (Convention, Instance<F>)| {
+        under.hash(words).ok().filter(|usual| usual.len() < length)?;
+        let (key, mut digest) = (vec![F::ZERO; instance.key_words()], vec![F::ZERO; length]);
+        let result = under.hash_into(words, &key, &mut digest).map(|()| digest);
+        output(format_args!("with_convention({convention:?})?.hash_into"), result)
+    };
+    variants(instance).filter_map(long).collect()
 }
 
 fn compression<F: Field>(instance: &Instance<F>, nodes: &[F]) -> Option<Output<F>> {

@@ -53,7 +53,9 @@ impl List {
 
 /// The functions that one of `entries` computes, of the systems or libraries with such a name.
 fn like(system: &str, entries: &[&Entry]) -> Result<Vec<Record>, Error> {
-    let glob = WildMatch::new_case_insensitive(&format!("*{system}*"));
+    // People join the words of a name in any way.
+    let words = system.replace([' ', '-', '_'], "*");
+    let glob = WildMatch::new_case_insensitive(&format!("*{words}*"));
     let mut found: Vec<_> = deployments::all()
         .filter(|it| glob.matches(it.system) || glob.matches(it.version))
         .collect();

@@ -99,9 +99,9 @@ impl Message {
     ) -> Result<Mode, Error> {
         let (name, mode) = (instance.name(), convention.name());
         let advice = "`hashloom list --like SYSTEM` shows which instance a system uses";
-        let under = instance
-            .with_convention(convention)
-            .map_err(|_| Error::BadInput(format!("--mode {mode} does not fit {name}; {advice}")))?;
+        let under = instance.with_convention(convention).map_err(|cause| {
+            Error::BadInput(format!("--mode {mode} does not fit {name} ({cause}); {advice}"))
+        })?;
         if self.file.is_some() && under.hash_bytes(&[0]).is_err() {
             return Err(Error::BadInput(format!(
                 "--mode {mode} hashes elements, not bytes; use --mode sponge, aztec or iden3 with --file"

@@ -48,7 +48,7 @@ impl Entry {
         let reason = match self.kind {
             Kind::Permutation(instance) => return Ok(instance),
             Kind::Modes(_) => {
-                "needs --mode and --arity, which `compress`, `merkle` and `bench` take"
+                "needs --mode and --arity, which `compress`, `merkle`, `bench` and `export` take"
             }
             Kind::Groestl(_) => "hashes bytes: use `hash --file` or `prove preimage --file`",
             Kind::Hydra(_) => "is a stream cipher: use `keystream`",

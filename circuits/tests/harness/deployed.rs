@@ -141,13 +141,17 @@ fn plonky3s_and_midens_answers_hold_on_plonky2() {
         let attempts = audit(instance, Backend::Plonky2, "gate", Scope::default()).unwrap();
         assert!(attempts.len() >= 10 && accepted(&attempts).is_empty(), "{instance:?}");
     }
-    let it = first::<Goldilocks>("miden-poseidon2-domain", |it| it.input.len() == 8);
-    let statement = (&POSEIDON2_PLONKY3_GOLDILOCKS_T12, Statement::DomainUnder(Miden, 8));
-    assert_known(
-        &*prover(Backend::Plonky2, "gate"),
-        statement,
-        [([it.input, it.key].concat(), it.output)],
-    );
+    for (file, instance, convention) in [
+        ("miden-poseidon2-domain", &POSEIDON2_PLONKY3_GOLDILOCKS_T12, Miden),
+        ("miden-rpo-0.20-domain", &RPO_GOLDILOCKS_T12, Miden0_20),
+    ] {
+        let it = first::<Goldilocks>(file, |it| it.input.len() == 8);
+        assert_known(
+            &*prover(Backend::Plonky2, "gate"),
+            (instance, Statement::DomainUnder(convention, 8)),
+            [([it.input, it.key].concat(), it.output)],
+        );
+    }
 }
 
 #[test]
@@ -182,7 +186,7 @@ fn the_conventions_are_audited_and_certified() {
     check(
         &RPO_GOLDILOCKS_T12,
         Backend::Plonky2,
-        &["hash-miden", "hash-miden-0.20", "domain-miden"],
+        &["hash-miden", "hash-miden-0.20", "domain-miden", "domain-miden-0.20"],
     );
     let noir = check(
         &POSEIDON2_BN254_T4,
@@ -253,6 +257,11 @@ fn identify_names_the_system_first() {
         best(format!("poseidon2-bn254-t4 --input {}", list(&it.input[..2])), list(&it.output));
     assert!(found.contains("(Noir0_1)?.hash_prefix | Noir |"), "{found}");
 
+    let mut long = [Bn254::ZERO; 3];
+    MIMC_FEISTEL_BN254_T2.hash_into(&[Bn254::ONE], &[Bn254::ZERO], &mut long).unwrap();
+    let found = best("mimc* --input 1".into(), list(&long));
+    assert!(found.contains("t2 | with_convention(MimcSponge)?.hash_into"), "{found}");
+
     let (it, file) = (
         first::<Bn254>("aztec-hashbytes", |it| it.bytes.len() > 31),
         tempfile::NamedTempFile::new().unwrap(),
@@ -282,7 +291,16 @@ fn bad_requests_get_their_cause() {
         ("identify --input 1", "--digest"),
         ("identify --input 1,x --digest 1", "not a decimal"),
         (&format!("identify --input {} --digest 1", ["1"; 65].join(",")), "at most 64"),
+        ("identify --input 1 2 --digest 1", "as one list"),
+        ("identify --input [1,2] --digest 1", "no brackets"),
+        ("identify --input 1n,2n --digest 1", "or suffixes"),
+        ("identify --input 1 --digest 115cc0f5", "needs 0x before it"),
+        ("identify hydra* --input 1 --digest 1", "has no digest"),
+        ("hash rpo-goldilocks-t12 1 --mode zcash", "needs a field of more than 128 bits"),
         ("export groestl-256", "cannot be exported"),
+        ("export hydra-bn254-t4 --arity 2", "takes no --arity"),
+        ("export hades-modes-goldilocks", "needs --mode and --arity"),
+        ("export poseidon-bn254-t3 --arity 4", "cannot compress 4 nodes"),
         ("export poseidon-bn254-t3 --format csv", "json"),
     ] {
         hashloom(arguments).assert_fails(2, cause);
@@ -305,4 +323,5 @@ fn the_docs_list_the_deployments() {
     }
     assert_doc_block("docs/conventions.md", "deployments", &table);
     assert!(hashloom("list --like CIRCOMLIB").lines()[1].contains("poseidon-bn254-t2 to -t17"));
+    assert!(hashloom("list --like tornado-cash").lines()[1].contains("hashLeftRight"));
 }

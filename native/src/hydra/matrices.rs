@@ -36,7 +36,7 @@ impl<F: Field, const N: usize> Mixer<F, N> {
         }
     }
 
-    fn matrix(&self) -> Matrix<F> {
+    pub(super) fn matrix(&self) -> Matrix<F> {
         Matrix::of_map(N, |x| self.apply(x)).expect("Hydra's matrices are small")
     }
 

@@ -58,6 +58,7 @@ pub use self::megafono::Megafono;
 use self::megafono::{Direct, Halves, next_block, schedule};
 use self::rounds::{Rounds, rolling_constants};
 use crate::circuit::Builder;
+use crate::instance::Parameters;
 use crate::primitives::rules::{self, Target};
 use crate::{Error, Field, Instance, Matrix, Word};
 
@@ -158,6 +159,10 @@ impl<F: Field> Hydra<F> {
 
     fn design(&self) -> &Rounds<F> {
         &self.build(self.mixers).rounds
+    }
+
+    pub(crate) fn parameters(&self) -> Parameters<F> {
+        self.design().parameters()
     }
 
     /// The name of a named instance, and otherwise `hydra`.

@@ -8,12 +8,16 @@ use core::iter::repeat_with;
 use super::Megafono;
 use super::matrices::{Mixer, a, b, g};
 use crate::constants::Sampler;
+use crate::instance::{Parameter, Parameters};
 use crate::primitives::linear::add_words;
 use crate::primitives::{add_constants, powers};
 use crate::{Field, Word};
 
 /// The body's external rounds before its internal ones, and after them.
 const EXTERNAL_ROUNDS: [usize; 2] = [2, 4];
+
+/// Enough rolling constants for a keystream of 128 words.
+const EXPORTED_ROLLS: usize = 15;
 
 #[derive(Debug)]
 pub(super) struct Rounds<F> {
@@ -87,6 +91,34 @@ impl<F: Field> Rounds<F> {
     pub(super) fn counts(&self) -> [usize; 3] {
         let external = EXTERNAL_ROUNDS[0] + EXTERNAL_ROUNDS[1];
         [external, self.body_constants.len() - external, self.head_constants.len()]
+    }
+
+    pub(super) fn parameters(&self) -> Parameters<F> {
+        let definition = "Let a(x) = x0 - x1 + x2 - x3 and b(x) = x0 + x1 - x2 - x3, and let a scalar \
+            that is added to a vector go to each of its words. \
+            The body starts from x = m_e*((nonce, iv) + key). Each row c of body_constants makes \
+            a round. In the first 2 and the last 4, x becomes m_e*S(x) + c, where S raises every \
+            word to the power alpha. In the others x becomes m_i*(x + (a(x)^2 + b(x))^2) + c. Then \
+            y is x + key, and z is the sum of the values of x after every round but the last. \
+            A head gives the next 8 words of the keystream. It starts from u = (y, z). For each \
+            row c of head_constants, u becomes m_j*(u + g^2) + c + (key, m_e*key), where g is the \
+            sum of the first four words of u minus that of the last four. Its output is u + (y, z). \
+            Between two heads, (y, z) becomes (m_i*(y + a(y)*b(z)), m_i*(z + a(z)*b(y))) plus the \
+            next row of rolling_constants. \
+            Only the first of those rows are given. They all come from SHAKE128 of the bytes \
+            HydraRolling and then p: read integers of as many bytes as p, and skip those that \
+            are not below p. These integers and p are little-endian.";
+        let rolling = rolling_constants::<F>().take(EXPORTED_ROLLS).map(|row| row.concat());
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("m_e", Parameter::map(4, |x| m_e::<F, F>(x.try_into().expect("the width is 4")))),
+            ("m_i", Parameter::matrix(&self.m_i.matrix())),
+            ("m_j", Parameter::matrix(&self.m_j.matrix())),
+            ("body_constants", Parameter::rows(self.body_constants.as_flattened(), 4)),
+            ("head_constants", Parameter::rows(self.head_constants.as_flattened(), 8)),
+            ("rolling_constants", Parameter::Table(rolling.collect())),
+        ]
     }
 }
 

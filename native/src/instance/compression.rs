@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use super::Convention;
+use super::convention_text::words;
 use super::digest::MAX_DIGEST_WORDS;
 use crate::error::require;
 use crate::{Error, Field};
@@ -147,22 +148,22 @@ impl Compression {
 
     /// The function in words, where x is the nodes and P the permutation.
     pub(crate) fn definition(&self) -> String {
-        let words = self.node_words;
+        let start = format!("the first {} of", words(self.node_words));
         match self.rule {
             Rule::Call { blocks: 2.., .. } => "the sum of the two halves of P(x) + x".into(),
             Rule::Call { feed_forward: true, .. } => {
-                format!("the first {words} of the words of P(x, 0, ...) + x")
+                format!("{start} P(s) + s, where s is x and then 0 in any words that are left")
             }
             Rule::Call { fill, .. } => {
-                format!("the first {words} of the words of P(x, {fill}, ...)")
+                format!("{start} P(s), where s is x and then {fill} in the words that are left")
             }
             Rule::Invertible => "the first half of P(x)".into(),
-            Rule::DuskMerkle => "the hash of x in the convention dusk-merkle".into(),
-            Rule::Elc(_) => "R*P(L*x) + F*x, for the instance's matrices L, R and F".into(),
-            Rule::Hash(None) => format!("the first {words} of the words of the hash of x"),
-            Rule::Hash(Some(tag)) => {
-                format!("the first {words} of the words of the hash of ({tag}, x)")
-            }
+            Rule::DuskMerkle => "the hash of x, but with the domain 2^n - 1".into(),
+            Rule::Elc(_) => "reduction*P(expansion*x) + feed_forward*x, where any words of \
+                 expansion*x beyond the width are the key of P"
+                .into(),
+            Rule::Hash(None) => format!("{start} the hash of x"),
+            Rule::Hash(Some(tag)) => format!("{start} the hash of ({tag}, x)"),
         }
     }
 

@@ -185,7 +185,7 @@ impl Convention {
     }
 
     /// The rate and the digest, as ranges of the state.
-    fn geometry<F: Field>(self, width: usize) -> (Range<usize>, Range<usize>) {
+    pub(super) fn geometry<F: Field>(self, width: usize) -> (Range<usize>, Range<usize>) {
         let capacity = F::DIGEST_WORDS;
         let rate = width.saturating_sub(capacity);
         match self {
@@ -204,6 +204,11 @@ impl Convention {
         }
     }
 
+    /// Whether a block replaces the rate, and is not added to it.
+    pub(super) fn overwrites(self) -> bool {
+        matches!(self, Self::Plonky2 | Self::Rpo | Self::Tip5 | Self::Miden | Self::Miden0_20)
+    }
+
     pub(crate) fn padding<F: Field>(
         self,
         width: usize,
@@ -216,10 +221,7 @@ impl Convention {
         let zero_padded = Padding {
             rate,
             digest,
-            overwrite: matches!(
-                self,
-                Self::Plonky2 | Self::Rpo | Self::Tip5 | Self::Miden | Self::Miden0_20
-            ),
+            overwrite: self.overwrites(),
             initial_value: F::ZERO,
             leading_zeros: 0,
             trailing_one: false,
@@ -316,25 +318,37 @@ impl Convention {
     /// Fails unless the convention makes sense for such a permutation.
     pub(crate) fn check<F: Field>(self, width: usize, key_words: usize) -> Result<(), Error> {
         let (rate, digest) = self.geometry::<F>(width);
-        let fits = match self {
-            Self::MultiMimc7 => (width, key_words, F::DIGEST_WORDS) == (1, 1, 1),
-            Self::Gnark => (width, key_words, F::DIGEST_WORDS) == (2, 0, 1),
-            Self::Iden3 => width >= 3 && F::DIGEST_WORDS == 1,
-            Self::Miden | Self::Miden0_20 => (width, F::DIGEST_WORDS) == (12, 4),
-            Self::Zcash | Self::Noir | Self::Noir0_1 if F::BITS <= 128 => false,
-            Self::Halo2Base | Self::Dusk | Self::DuskMerkle | Self::DuskEncryption
-                if F::DIGEST_WORDS > 1 =>
+        let (shape, is_large) = ((width, key_words), F::DIGEST_WORDS == 1);
+        let (fits, need) = match self {
+            Self::Zcash | Self::Noir | Self::Noir0_1 if F::BITS <= 128 => {
+                (false, "a field of more than 128 bits")
+            }
+            Self::MultiMimc7
+            | Self::Gnark
+            | Self::Iden3
+            | Self::Halo2Base
+            | Self::Dusk
+            | Self::DuskMerkle
+            | Self::DuskEncryption
+                if !is_large =>
             {
-                false
+                (false, "a field in which one word makes a digest")
+            }
+            Self::MultiMimc7 => (shape == (1, 1), "a cipher on one word"),
+            Self::Gnark => (shape == (2, 0), "a width of 2 and no key"),
+            Self::Iden3 => (width >= 3, "a width of at least 3"),
+            Self::Miden | Self::Miden0_20 => {
+                ((width, F::DIGEST_WORDS) == (12, 4), "a width of 12 and a digest of 4 words")
             }
             _ => {
                 let has_capacity = !rate.is_empty() && rate.len() + F::DIGEST_WORDS <= width;
-                has_capacity && (F::DIGEST_WORDS..=MAX_DIGEST_WORDS).contains(&digest.len())
+                let has_digest = (F::DIGEST_WORDS..=MAX_DIGEST_WORDS).contains(&digest.len());
+                (has_capacity && has_digest, "a width that suits its rate, capacity and digest")
             }
         };
         require!(
             fits && digest.end <= width,
-            "the {self:?} convention does not fit a state of {width} words of {}",
+            "the {self:?} convention does not fit a state of {width} words of {}: it needs {need}",
             F::NAME
         );
         Ok(())

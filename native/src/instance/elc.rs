@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::compression::{Rule, check_node_words};
-use super::{Compression, Fold};
+use super::{Compression, Fold, Parameter, Parameters};
 use crate::error::require;
 use crate::{Error, Field, LinearMap};
 
@@ -140,6 +140,15 @@ impl<F: Field> Elc<F> {
         Compression { node_words: self.node_words(), rule: Rule::Elc(self.fold) }
     }
 
+    /// The three matrices, each over the whole input or state.
+    pub(crate) fn parameters(&self) -> Parameters<F> {
+        alloc::vec![
+            ("expansion", dense(&self.expansion, self.input_words)),
+            ("reduction", dense(&self.reduction, self.width)),
+            ("feed_forward", dense(&self.feed_forward, self.input_words)),
+        ]
+    }
+
     /// Fails unless the matrices fit such an instance.
     pub(crate) fn check(&self, width: usize, key_words: usize) -> Result<(), Error> {
         require!(self.width == width, "the matrices need width {}, not {width}", self.width);
@@ -169,4 +178,12 @@ fn sparse<F: Field>(map: &LinearMap<F>, start: usize) -> Vec<Vec<Term<F>>> {
         (entry != F::ZERO).then_some((Some(entry).filter(|&entry| entry != F::ONE), column))
     };
     map.rows().iter().map(|row| row.iter().zip(start..).filter_map(term).collect()).collect()
+}
+
+fn dense<F: Field>(rows: &[Vec<Term<F>>], columns: usize) -> Parameter<F> {
+    let mut table = alloc::vec![alloc::vec![F::ZERO; columns]; rows.len()];
+    for (row, terms) in table.iter_mut().zip(rows) {
+        terms.iter().for_each(|&(entry, column)| row[column] = entry.unwrap_or(F::ONE));
+    }
+    Parameter::Table(table)
 }

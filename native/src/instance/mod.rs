@@ -2,6 +2,7 @@
 
 pub(crate) mod compression;
 pub(crate) mod convention;
+mod convention_text;
 mod definition;
 mod digest;
 pub(crate) mod elc;

@@ -54,11 +54,11 @@ impl<F: Field> Permutation for Arion<F> {
         let each = |pick: fn(&(F, F, F)) -> F| {
             self.rounds.iter().map(|it| it.coefficients.iter().map(pick).collect()).collect()
         };
-        let definition = "Multiply by the matrix. Each round then takes the root of degree root_degree \
-                 of the last word, and starts s as the sum of that word and its root. From \
-                 the word before it down to word 0, x becomes x^alpha*(s^2 + a*s + b) + s^2 + \
-                 h*s, and s grows by the old and the new x. The round ends by multiplying by \
-                 the matrix and adding its constants.";
+        let definition = "Multiply by the matrix. Each round then replaces the last word by its \
+            power 1/root_degree, and starts s as the sum of the old and the new last word. From \
+            the word before it down to word 0, the word x at i becomes x^alpha*(s^2 + \
+            a[round][i]*s + b[round][i]) + s^2 + h[round][i]*s, and s grows by the old and the \
+            new x. The round ends by multiplying by the matrix and adding its constants.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

@@ -8,6 +8,7 @@ use super::{add_constants, check_rounds, check_width, poseidon, powers};
 use crate::constants::{Grain, Sampler};
 use crate::error::require;
 use crate::field::State;
+use crate::instance::{Parameter, Parameters};
 use crate::{Error, Field, MAX_WIDTH, Matrix, Permutation, Root, Word};
 
 /// HADES, as a block cipher with an affine key schedule or as a permutation. **It is experimental:**
@@ -44,6 +45,27 @@ impl<F: Field> Permutation for Hades<F> {
     fn rounds<W: Word<F>>(&self, state: &mut [W]) {
         let (x, key) = state.split_at_mut(self.width());
         self.encrypt(x, &mut key.iter().copied().collect::<State<W>>());
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = if self.key_words == 0 {
+            "Each row c of constants makes a round, in which x becomes matrix*S(x + c). In the \
+             first and the last full_rounds/2 rounds, S raises every word to the power alpha. In \
+             the others it raises only word 0."
+        } else {
+            "Add the key k to x. Each row c of constants then makes a round, in which k becomes \
+             matrix*k + c, and then x becomes matrix*S(x) + k. In the first and the last \
+             full_rounds/2 rounds, S raises every word to the power alpha. In the others it \
+             raises only word 0."
+        };
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("full_rounds", Parameter::count(2 * self.partial.start)),
+            ("partial_rounds", Parameter::count(self.partial.len())),
+            ("round_constants", Parameter::rows(&self.constants, self.width())),
+            ("matrix", Parameter::matrix(&self.mds)),
+        ]
     }
 }
 
@@ -142,6 +164,23 @@ impl<F: Field> Permutation for Rescue<F> {
                 add_words(x, &k);
             }
         });
+    }
+
+    fn parameters(&self) -> Parameters<F> {
+        let definition = if self.key_words == 0 {
+            "Add row 0 of the constants to x. For each further row i, x becomes matrix*S(x) plus \
+             that row. S raises every word to the power 1/alpha if i is odd, and alpha if it is even."
+        } else {
+            "Add row 0 of the constants to the key k, and then k to x. For each further row i, k \
+             becomes matrix*S(k) plus that row, and then x becomes matrix*S(x) + k. S raises every \
+             word to the power 1/alpha if i is odd, and alpha if it is even."
+        };
+        alloc::vec![
+            ("definition", Parameter::Text(definition)),
+            ("alpha", Parameter::Number(F::ALPHA)),
+            ("round_constants", Parameter::Table(self.constants.clone())),
+            ("matrix", Parameter::matrix(&self.mds)),
+        ]
     }
 }
 

@@ -40,11 +40,11 @@ impl<F: Field> Permutation for Griffin<F> {
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "Multiply by the matrix. Each round then maps the state x to y, multiplies by \
-                 the matrix, and adds its constants, of which the last round has none. y[0] = \
-                 x[0]^(1/alpha), y[1] = x[1]^alpha, and y[i] = x[i]*(l^2 + a*l + b), where \
-                 (a, b) is row i - 2 of the quadratics, and l = (i - 1)*y[0] + y[1], plus x[i \
-                 - 1] if i > 2.";
+        let definition = "Multiply by the matrix. There is one round more than there are rows of \
+            constants. Each round maps the state x to y and multiplies by the matrix, and each \
+            but the last then adds its row. y[0] = x[0]^(1/alpha), y[1] = x[1]^alpha, and y[i] = \
+            x[i]*(l^2 + a*l + b), where (a, b) is row i - 2 of the quadratics, and l = (i - \
+            1)*y[0] + y[1], plus x[i - 1] if i > 2.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

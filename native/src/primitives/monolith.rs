@@ -51,9 +51,9 @@ impl Permutation for Monolith {
     }
 
     fn parameters(&self) -> Parameters<Goldilocks> {
-        let definition = "Multiply by the matrix. Each round then applies the Bar to each of the first \
-                 bar_words words, adds to each word but the first the square of the old word \
-                 before it, multiplies by the matrix, and adds its constants.";
+        let definition = "Multiply by the matrix. Each round then applies the Bar to each of the \
+            first bar_words words, which gives y. It replaces word i by y[i] + y[i - 1]^2 for \
+            each i from 1, multiplies by the matrix, and adds its constants.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("bar_words", Parameter::count(BARS)),

@@ -51,13 +51,12 @@ impl<F: Field> Permutation for Neptune<F> {
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "Multiply by the external matrix. Half of the external rounds come first and \
-                 half last, and every round ends by adding its constants. An external round \
-                 maps each pair (a, b) of neighbours to (2a + b + 3u + v, a + 3b + 4u + v), \
-                 where u = (a - b)^2 and v = (a - 2b - u + gamma)^2, and multiplies by the \
-                 external matrix. An internal round raises word 0 to the power alpha. Then \
-                 each word becomes itself times its entry of the diagonal, plus the sum of \
-                 all words.";
+        let definition = "Multiply by the external matrix. Half of the external rounds come first \
+            and half last, and every round ends by adding its constants. An external round maps \
+            each pair (a, b) of words 2i and 2i + 1 to (2a + b + 3u + v, a + 3b + 4u + v), where \
+            u = (a - b)^2 and v = (a - 2b - u + gamma)^2, and multiplies by the external matrix. \
+            An internal round raises word 0 to the power alpha, and then replaces each word by \
+            itself times its entry of the diagonal, plus the sum of all words.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

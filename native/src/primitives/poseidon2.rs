@@ -48,12 +48,12 @@ impl<F: Field> Permutation for Poseidon2<F> {
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "Multiply by the external matrix. Then run the first half of the external \
-                 rounds, the internal rounds, and the second half. An external round adds its \
-                 constants, raises every word to the power alpha, and multiplies by the \
-                 external matrix. An internal round adds its constant to word 0 and raises \
-                 that word. Then each word becomes itself times its entry of the diagonal, \
-                 plus the sum of all words.";
+        let definition = "Multiply by the external matrix. Then run half of the full rounds, the \
+            partial rounds, and the other half. A full round adds its row of the external \
+            constants, raises every word to the power alpha, and multiplies by the external \
+            matrix. A partial round adds its internal constant to word 0, raises that word, and \
+            then replaces each word by itself times its entry of the diagonal, plus the sum of \
+            all words.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

@@ -35,8 +35,9 @@ impl<F: Field> Permutation for RescuePrime<F> {
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "Each row of constants makes a step: raise every word to the power alpha, or \
-                 1/alpha in every second step, multiply by the matrix, and add the row.";
+        let definition = "Each row of constants makes a step: raise every word to a power, \
+            multiply by the matrix, and add the row. The power is alpha in steps 0, 2, 4 and so \
+            on, and 1/alpha in the others.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),
@@ -68,8 +69,9 @@ impl Permutation for Rpo {
     }
 
     fn parameters(&self) -> Parameters<Goldilocks> {
-        let definition = "Each row of constants makes a step: multiply by the matrix, add the row, and \
-                 raise every word to the power alpha, or 1/alpha in every second step.";
+        let definition = "Each row of constants makes a step: multiply by the matrix, add the \
+            row, and raise every word to a power. The power is alpha in steps 0, 2, 4 and so on, \
+            and 1/alpha in the others.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(Goldilocks::ALPHA)),

@@ -49,11 +49,10 @@ impl<F: Field> Permutation for Skyscraper<F> {
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "The halves l and r of the state are polynomials modulo X^(width/2) + beta, \
-                 with their constant coefficients first. For each row c of constants, (l, r) \
-                 becomes (r + f(l) + c, l). f is the Bar on all words of l in the rounds 0, \
-                 1, 4 and 5 after the first outer_squarings, and l^2*sigma_inverse in the \
-                 others.";
+        let definition = "The halves l and r of the state are polynomials modulo X^(width/2) + \
+            beta, with their constant coefficients first. Row i of the constants, c, makes round \
+            i, in which (l, r) becomes (r + f(l) + c, l). If i - outer_squarings is 0, 1, 4 or 5, \
+            f is one Bar on all words of l together. Otherwise it is l^2*sigma_inverse.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("beta", Parameter::Number(self.beta.into())),

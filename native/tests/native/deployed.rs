@@ -1,7 +1,7 @@
 //! The conventions of deployed systems, against their clients' answers.
 
 use hashloom_native::instances::*;
-use hashloom_native::{Bn254, Convention, Error, Field, Goldilocks, Instance};
+use hashloom_native::{Bn254, Convention, Error, Field, Instance};
 use hashloom_vectors::deployed::{self, Answer};
 
 use crate::samples::elements;
@@ -69,12 +69,8 @@ fn midens_hashes_give_its_answers() {
             _ => miden.hash(&it.input),
         });
     }
-    // No client of the older order is at hand for a domain, so this follows its definition.
-    let words = &elements::<Goldilocks>()[30..39];
-    let mut state =
-        [&[Goldilocks::ZERO, words[8], Goldilocks::ZERO, Goldilocks::ZERO], &words[..8]].concat();
-    old.permute(&mut state).unwrap();
-    assert_eq!(*old.hash_in_domain(&words[..8], words[8]).unwrap(), state[4..8]);
+    check("miden-rpo-0.20-elements", |it| old.hash(&it.input));
+    check("miden-rpo-0.20-domain", |it| old.hash_in_domain(&it.input, it.key[0]));
 }
 
 #[test]
