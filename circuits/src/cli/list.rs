@@ -1,5 +1,6 @@
 //! `hashloom list`.
 
+use rayon::prelude::*;
 use serde_json::json;
 use wildmatch::WildMatch;
 
@@ -45,7 +46,8 @@ impl List {
         let entries = catalogue::select(&[self.pattern])?;
         let (rows, headings) = match &self.like {
             Some(system) => (like(system, &entries)?, LIKE_HEADINGS),
-            None => (entries.into_iter().map(describe).collect(), HEADINGS),
+            // Each instance derives its constants to say where it runs.
+            None => (entries.into_par_iter().map(describe).collect(), HEADINGS),
         };
         self.format.print(&rows, &[headings], json!({}))
     }

@@ -211,8 +211,9 @@ fn a_hash_is_defined_in_words_and_has_an_answer_for_each_short_length() {
     assert_eq!(
         noir["hash"],
         "The message has n words, and a block has 3. Zeros fill the last block, and the empty \
-         message is one block. The state starts as zeros, and word 3 as n*2^64. Each block is added \
-         to the words from 0 on, and then P is applied. The digest is the 1 word from word 0 on."
+         message is one block. The state starts as zeros, except that word 3 is n*2^64. Each block \
+         is added to words 0 to 2, and then P is applied, under the key if it has one. The digest \
+         is word 0."
     );
     let answers = noir["known_answers"]["hash"].as_array().unwrap();
     assert!(answers.iter().map(|it| it["input"].as_array().unwrap().len()).eq(0..=9));

@@ -105,9 +105,10 @@ impl<F: Field> Rounds<F> {
             sum of the first four words of u minus that of the last four. Its output is u + (y, z). \
             Between two heads, (y, z) becomes (m_i*(y + a(y)*b(z)), m_i*(z + a(z)*b(y))) plus the \
             next row of rolling_constants. \
-            Only the first of those rows are given. They all come from SHAKE128 of the bytes \
-            HydraRolling and then p: read integers of as many bytes as p, and skip those that \
-            are not below p. These integers and p are little-endian.";
+            Those rows never end, and only the first few are given. All of them, from row 0 on, are \
+            filled in order from SHAKE128 of the ASCII bytes HydraRolling and then p. Write p in \
+            as few bytes as it needs, read integers of that many bytes, and skip those that are \
+            not below p. These integers and p are little-endian.";
         let rolling = rolling_constants::<F>().take(EXPORTED_ROLLS).map(|row| row.concat());
         alloc::vec![
             ("definition", Parameter::Text(definition)),

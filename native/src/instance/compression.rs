@@ -148,7 +148,7 @@ impl Compression {
 
     /// The function in words, where x is the nodes and P the permutation.
     pub(crate) fn definition(&self) -> String {
-        let start = format!("the first {} of", words(self.node_words));
+        let start = words(&(0..self.node_words)) + " of";
         match self.rule {
             Rule::Call { blocks: 2.., .. } => "the sum of the two halves of P(x) + x".into(),
             Rule::Call { feed_forward: true, .. } => {

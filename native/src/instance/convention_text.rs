@@ -18,13 +18,16 @@ impl Convention {
         let (block, verb) =
             (rate.len(), if self.overwrites() { "written over" } else { "added to" });
         let sponge = |padding: &str, start: &str| {
+            let start = match start {
+                "0" => String::new(),
+                _ => format!(", except that word {capacity} is {start}"),
+            };
             format!(
                 "The message has n words, and a block has {block}. {padding} The state starts as \
-                 zeros, and word {capacity} as {start}. Each block is {verb} the words from \
-                 {} on, and then P is applied. The digest is the {} from word {} on.",
-                rate.start,
-                words(digest.len()),
-                digest.start,
+                 zeros{start}. Each block is {verb} {}, and then P is applied, under the key if it \
+                 has one. The digest is {}.",
+                words(&rate),
+                words(&digest),
             )
         };
         let zeros = "Zeros fill the last block, and the empty message has no block.";
@@ -33,8 +36,8 @@ impl Convention {
         let anemoi =
             "If n is 0 or the last block is short, append a one, and then zeros to fill it.";
         let dusk = |domain: &str| {
-            let tag = " The tag is BLAKE2b-512 of 2^31 + n and 1 in 4 bytes each and the domain in \
-                 8, all big-endian. Read it as a little-endian integer modulo p.";
+            let tag = " The tag is BLAKE2b-512 of 16 bytes: 2^31 + n in 4 bytes, 1 in 4, and the \
+                 domain in 8, each big-endian. Its 64 bytes are read as a little-endian integer modulo p.";
             format!("{}{tag} The domain is {domain}.", sponge(not_empty, "a tag"))
         };
         match self {
@@ -72,9 +75,9 @@ impl Convention {
             Self::DuskEncryption => dusk("2^32"),
             Self::Iden3 => format!(
                 "h starts as the first word of the message, which may not be empty. Cut the rest \
-                 into blocks of {}, at least one, and fill the last with zeros. For each block b, h \
+                 into at least one block of {}, and fill the last with zeros. For each block b, h \
                  becomes word 0 of P(0, h, b). The digest is h.",
-                words(block - 1),
+                block - 1,
             ),
             Self::MultiMimc7 => {
                 "h starts as the key. For each word m of the message, h becomes h + m \
@@ -90,7 +93,10 @@ impl Convention {
     }
 }
 
-/// A count of words, with its noun.
-pub(super) fn words(count: usize) -> String {
-    if count == 1 { "1 word".into() } else { format!("{count} words") }
+/// A range of words, as a reader would say it.
+pub(super) fn words(range: &Range<usize>) -> String {
+    match range.len() {
+        1 => format!("word {}", range.start),
+        _ => format!("words {} to {}", range.start, range.end - 1),
+    }
 }

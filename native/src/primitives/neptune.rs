@@ -56,7 +56,8 @@ impl<F: Field> Permutation for Neptune<F> {
             each pair (a, b) of words 2i and 2i + 1 to (2a + b + 3u + v, a + 3b + 4u + v), where \
             u = (a - b)^2 and v = (a - 2b - u + gamma)^2, and multiplies by the external matrix. \
             An internal round raises word 0 to the power alpha, and then replaces each word by \
-            itself times its entry of the diagonal, plus the sum of all words.";
+            itself times its entry of the diagonal, plus the sum that all words had just after \
+            that power.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

@@ -52,8 +52,8 @@ impl<F: Field> Permutation for Poseidon2<F> {
             partial rounds, and the other half. A full round adds its row of the external \
             constants, raises every word to the power alpha, and multiplies by the external \
             matrix. A partial round adds its internal constant to word 0, raises that word, and \
-            then replaces each word by itself times its entry of the diagonal, plus the sum of \
-            all words.";
+            then replaces each word by itself times its entry of the diagonal, plus the sum that \
+            all words had just after that power.";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("alpha", Parameter::Number(F::ALPHA)),

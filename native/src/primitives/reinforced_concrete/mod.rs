@@ -42,9 +42,9 @@ impl<F: Field> Permutation for ReinforcedConcrete<F> {
 
     fn parameters(&self) -> Parameters<F> {
         let definition = "A Concrete layer adds the sum of the words to each, and then a row of \
-                 constants. One comes first, and one follows each round. The round at \
-                 bar_round applies the Bar to each word. Every other maps (a, b, c) to (a^5, \
-                 b*(a^2 + a + 2), c*(b^2 + 3b + 4)).";
+            constants. The layer with row 0 comes first, and the layer with row i + 1 follows \
+            round i, until the rows end. The round at bar_round applies the Bar to each word. \
+            Every other maps (a, b, c) to (a^5, b*(a^2 + a + 2), c*(b^2 + 3b + 4)).";
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("bar_round", Parameter::count(BARS_ROUND)),
