@@ -258,8 +258,8 @@ fn identify_names_the_system_first() {
     assert!(found.contains("(Noir0_1)?.hash_prefix | Noir |"), "{found}");
 
     let mut long = [Bn254::ZERO; 3];
-    MIMC_FEISTEL_BN254_T2.hash_into(&[Bn254::ONE], &[Bn254::ZERO], &mut long).unwrap();
-    let found = best("mimc* --input 1".into(), list(&long));
+    MIMC_FEISTEL_BN254_T2.hash_into(&[Bn254::ONE; 2], &[Bn254::ZERO], &mut long).unwrap();
+    let found = best("mimc* --input 1,1".into(), list(&long));
     assert!(found.contains("t2 | with_convention(MimcSponge)?.hash_into"), "{found}");
 
     let (it, file) = (
