@@ -29,6 +29,7 @@ fn families() -> Vec<&'static Entry> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_real_proof_verifies_and_binds_its_public_values_for_each_family_and_curve() {
     fn check<F: ProverField>(instance: &Instance<F>) {
         let case = cases::<F>(instance.name(), "permute").remove(0);

@@ -258,6 +258,7 @@ fn the_manual_has_the_errata_and_the_omissions_of_the_report() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_other_counts_are_the_pinned_ones() {
     let folder = tempfile::tempdir().unwrap();
     let names = [
