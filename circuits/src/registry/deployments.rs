@@ -66,8 +66,10 @@ static CLIENTS: &[Client] = &[
         ("Poseidon2 merge", "poseidon2-plonky3-goldilocks-t12", &[], Compress(2)),
         ("Poseidon2 merge_in_domain", "poseidon2-plonky3-goldilocks-t12", &[], Domain(Miden)),
     ] },
-    Client { system: "Miden", version: "miden-crypto 0.11.0 and 0.20.1", functions: &[
+    Client { system: "Miden", version: "miden-crypto 0.11.0, 0.19.5 and 0.20.1", functions: &[
         ("RPO hash_elements and merge, from 0.11 to 0.20", "rpo-goldilocks-t12", &[], Words(Miden0_20)),
+    ] },
+    Client { system: "Miden", version: "miden-crypto 0.11.0 and 0.20.1", functions: &[
         ("RPO merge_in_domain, from 0.11 to 0.20", "rpo-goldilocks-t12", &[], Domain(Miden0_20)),
     ] },
     Client { system: "Plonky3", version: "Plonky3 0.6.3", functions: &[
