@@ -56,7 +56,8 @@ pub fn cases<F: FromStr<Err: Debug>>(instance: &str, operation: &str) -> Vec<Cas
     file(instance)[operation].as_array().into_iter().flatten().map(case).collect()
 }
 
-fn case<F: FromStr<Err: Debug>>(case: &Value) -> Case<F> {
+/// One case, from an object with an `input`, an `output` and maybe a `key`.
+pub fn case<F: FromStr<Err: Debug>>(case: &Value) -> Case<F> {
     Case {
         key: case.get("key").map(elements),
         input: elements(&case["input"]),

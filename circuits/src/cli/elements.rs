@@ -52,8 +52,7 @@ fn from_argument<F: Field>(list: &str) -> Result<Vec<F>, Error> {
 /// The remedy for a value that was pasted from another program. No spreadsheet wrote an argument,
 /// so the advice for files would mislead.
 fn advice(value: &str) -> &'static str {
-    let is_hex = value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    if is_hex && value.bytes().any(|byte| byte.is_ascii_alphabetic()) {
+    if number::is_hex_digits(value) && !number::is_digits(value) {
         "; hexadecimal needs 0x before it"
     } else if value.contains(['[', ']', '"', '\'', ' ']) || value.ends_with('n') {
         "; write bare numbers with commas between, and no brackets, quotes or suffixes"

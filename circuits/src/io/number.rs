@@ -34,8 +34,13 @@ pub(super) fn is_padded(value: &str) -> bool {
     value.starts_with('0') && is_digits(value)
 }
 
-fn is_digits(text: &str) -> bool {
+pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a value has nothing but hexadecimal digits, and so no 0x.
+pub(crate) fn is_hex_digits(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Why a value is no integer, and what to do about it.
@@ -46,7 +51,7 @@ pub(super) fn explain(value: &str) -> &'static str {
          with all its digits"
     } else if value.len() > 1 && value.starts_with('-') && is_made_of("-") {
         "is negative"
-    } else if is_made_of("abcdefABCDEF") {
+    } else if is_hex_digits(value) {
         "is not a decimal integer, and hexadecimal needs 0x before it"
     } else if is_made_of(".,_'’ \u{a0}\u{202f}") {
         "is not an integer: write it without a fraction or separators"

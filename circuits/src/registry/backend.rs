@@ -216,21 +216,17 @@ impl Backend {
             self.check_evm()?;
         }
         let layout = self.layout(settings.layout.as_deref())?;
-        if !F::HAS_PROVERS {
-            return Err(native_only::<F>());
-        }
         if !self.supports(F::NAME) {
             let others: Vec<_> = Self::ALL[1..]
                 .iter()
                 .filter(|other| other.supports(F::NAME))
                 .map(|it| it.name())
                 .collect();
-            return Err(Error::BadInput(format!(
-                "{} has no hashes over {}; use {}",
-                self.name(),
-                F::NAME,
-                others.join(" or ")
-            )));
+            let (name, field) = (self.name(), F::NAME);
+            return Err(Error::BadInput(match others[..] {
+                [] => format!("no backend has hashes over {field}: they run natively only"),
+                _ => format!("{name} has no hashes over {field}; use {}", others.join(" or ")),
+            }));
         }
         self.check_built()?;
         Ok(F::prover(self, layout, settings).expect("the backend is built and supports the field"))
@@ -241,9 +237,6 @@ mod sealed {
     use super::{Backend, Field, Prover, Settings};
 
     pub trait Provers: Field {
-        /// Whether any build has a backend over this field.
-        const HAS_PROVERS: bool = true;
-
         /// The backend over this field, if it is built.
         fn prover(_: Backend, _: &'static str, _: &Settings) -> Option<Box<dyn Prover<Self>>> {
             None
@@ -288,17 +281,5 @@ provers!(Bn254:
 );
 provers!(Goldilocks: "plonky2" Plonky2 => plonky2::Plonky2);
 
-impl Provers for P127 {
-    const HAS_PROVERS: bool = false;
-}
-
-/// Refuses a field that has no backend, for which `work` is then not even compiled.
-pub(super) fn if_provable<F: ProverField, T>(
-    work: impl FnOnce() -> Result<T, Error>,
-) -> Result<T, Error> {
-    if F::HAS_PROVERS { work() } else { Err(native_only::<F>()) }
-}
-
-fn native_only<F: Field>() -> Error {
-    Error::BadInput(format!("no backend has hashes over {}: they run natively only", F::NAME))
-}
+/// It runs natively only.
+impl Provers for P127 {}

@@ -7,7 +7,7 @@ use hashloom_native::instances;
 use hashloom_native::internal::Provenance;
 use hashloom_native::{Bls12_381, Bn254, Goldilocks, P127, Pallas};
 
-use super::backend::{Backend, ProverField, if_provable};
+use super::backend::{Backend, ProverField};
 use super::subject::Subject;
 use crate::Error;
 use crate::harness::audit::{Attempt, Scope, audit};
@@ -88,7 +88,7 @@ impl<F: ProverField> Subject for Hydra<F> {
     }
 
     fn counts(&self, backend: Backend, settings: &Settings) -> Result<Counts, Error> {
-        if_provable::<F, _>(|| self.stage(Stage::Head).counts(backend, settings))
+        self.stage(Stage::Head).counts(backend, settings)
     }
 
     /// A chain of heads, of which a keystream has one for each block.
@@ -99,8 +99,7 @@ impl<F: ProverField> Subject for Hydra<F> {
         size: Option<Size>,
         runs: Runs,
     ) -> Result<Measurement, Error> {
-        let measurement =
-            if_provable::<F, _>(|| self.stage(Stage::Head).bench(backend, settings, size, runs))?;
+        let measurement = self.stage(Stage::Head).bench(backend, settings, size, runs)?;
         Ok(Measurement { operation: Stage::Head.name(), ..measurement })
     }
 
@@ -110,7 +109,7 @@ impl<F: ProverField> Subject for Hydra<F> {
         settings: &Settings,
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
-        if_provable::<F, _>(|| audit(&*backend.prover(settings)?, &cases::of_hydra(self)?, scope))
+        audit(&*backend.prover(settings)?, &cases::of_hydra(self)?, scope)
     }
 
     fn certify(
@@ -119,8 +118,6 @@ impl<F: ProverField> Subject for Hydra<F> {
         settings: &Settings,
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
-        if_provable::<F, _>(|| {
-            Ok(vec![certify(&*backend.prover(settings)?, &modes::of_hydra(self)?, drop_each)?])
-        })
+        Ok(vec![certify(&*backend.prover(settings)?, &modes::of_hydra(self)?, drop_each)?])
     }
 }

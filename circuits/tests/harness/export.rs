@@ -1,7 +1,7 @@
 //! `hashloom export`: a port that reads nothing but its output gives the known answers.
 
 use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, P127, Root};
-use hashloom_vectors::{Case, Keystream, cases, compressions, elements, keystreams};
+use hashloom_vectors::{Case, Keystream, case, cases, compressions, elements, keystreams};
 use serde_json::Value;
 
 use crate::hashloom;
@@ -133,11 +133,6 @@ fn hydra<F: Field>(it: &Value, input: &[F], key: &[F]) -> Vec<F> {
 fn own_cases<F: Field>(export: &Value, operation: &str) -> Vec<Case<F>> {
     let cases = export["known_answers"][operation].as_array().unwrap();
     assert_eq!(cases.len(), 3);
-    let case = |it: &Value| Case {
-        key: it.get("key").map(elements),
-        input: elements(&it["input"]),
-        output: elements(&it["output"]),
-    };
     cases.iter().map(case).collect()
 }
 
