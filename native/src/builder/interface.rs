@@ -106,6 +106,40 @@ pub trait Builder: Sized {
         self.expose(from_ref(&word)).map(|()| word)
     }
 
+    /// Like [`expose`](Self::expose), under a name by which a verifier can give these values. Values
+    /// under one name form a list. Names change no constraint.
+    ///
+    /// ```
+    /// use hashloom_native::Bn254;
+    /// use hashloom_native::builder::{Builder, Netlist};
+    ///
+    /// let (netlist, _) = Netlist::<Bn254>::record(|b| {
+    ///     let side = b.public_as("side", None)?;
+    ///     let area = b.mul(&side, &side)?;
+    ///     b.expose_as("area", &[area])
+    /// })?;
+    /// assert_eq!(netlist.names(), ["side", "area"]);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails unless the name has at most 64 ASCII letters, digits and underscores, and starts with
+    /// a letter.
+    fn expose_as(&mut self, name: &str, words: &[Self::Word]) -> Result<(), Self::Error> {
+        check_name(name)?;
+        self.expose(words)
+    }
+
+    /// Like [`public`](Self::public), under a name as [`expose_as`](Self::expose_as) takes it.
+    fn public_as(
+        &mut self,
+        name: &str,
+        value: Option<Self::Field>,
+    ) -> Result<Self::Word, Self::Error> {
+        let word = self.private(value)?;
+        self.expose_as(name, from_ref(&word)).map(|()| word)
+    }
+
     /// Words that an honest prover computes from the values of `words`, and that are no inputs.
     /// **Nothing constrains them**, so the caller must, or the circuit is not certified.
     ///
@@ -478,6 +512,16 @@ impl<B: Builder, H> fmt::Debug for Gadget<'_, B, H> {
 pub fn check_bits<F: Field>(bits: u32) -> Result<u8, Error> {
     require!((1..F::BITS).contains(&bits), "a range has 1 to {} bits, not {bits}", F::BITS - 1);
     Ok(bits as u8)
+}
+
+/// Fails unless a public value may have this name, which is then safe in a terminal and a command.
+pub fn check_name(name: &str) -> Result<(), Error> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    require!(
+        is_plain && name.len() <= 64 && name.starts_with(char::is_alphabetic),
+        "a public value's name has at most 64 letters, digits and underscores, and starts with a letter"
+    );
+    Ok(())
 }
 
 const fn assert_width<F: Field>(bits: u32) {

@@ -49,6 +49,8 @@ mod recorder;
 mod values;
 
 pub use self::define::Circuit;
+#[doc(hidden)]
+pub use self::interface::check_name;
 pub(crate) use self::interface::join;
 pub use self::interface::{Builder, Gadget, check_bits};
 pub(crate) use self::length::Length;

@@ -1,6 +1,7 @@
 //! A circuit as plain data.
 
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::iter::repeat;
@@ -59,6 +60,7 @@ pub struct Netlist<F: Field> {
     pub(super) inputs: Vec<usize>,
     pub(super) steps: Vec<Step<F>>,
     pub(super) outputs: Vec<usize>,
+    pub(super) names: Vec<String>,
     pub(super) reserved: Vec<Operation<F>>,
 }
 
@@ -79,6 +81,11 @@ impl<F: Field> Netlist<F> {
     /// The number of public values.
     pub fn outputs(&self) -> usize {
         self.outputs.len()
+    }
+
+    /// The [name](Builder::expose_as) of each public value, which is empty if it has none.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// Whether the input of this number is itself a public value.

@@ -1,11 +1,12 @@
 //! Turning a circuit into a netlist.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::define::Circuit;
-use super::interface::{Builder, check_bits};
+use super::interface::{Builder, check_bits, check_name};
 use super::netlist::{Netlist, Operation, Step};
 use super::values::{Advice, Hint, Swap};
 use crate::error::require;
@@ -53,8 +54,8 @@ impl<F: Field> Netlist<F> {
     pub fn record(
         define: impl FnOnce(&mut Recorder<F>) -> Result<(), Error>,
     ) -> Result<(Self, Option<Vec<F>>), Error> {
-        let (inputs, steps, outputs, reserved) = Default::default();
-        let netlist = Self { wires: 0, inputs, steps, outputs, reserved };
+        let (inputs, steps, outputs, names, reserved) = Default::default();
+        let netlist = Self { wires: 0, inputs, steps, outputs, names, reserved };
         let number = RECORDERS.fetch_add(1, Ordering::Relaxed);
         let mut recorder = Recorder { number, netlist, values: Vec::new() };
         define(&mut recorder)?;
@@ -102,6 +103,14 @@ impl<F: Field> Builder for Recorder<F> {
 
     fn expose(&mut self, words: &[Wire]) -> Result<(), Error> {
         self.netlist.outputs.extend(self.indices(words)?);
+        self.netlist.names.resize(self.netlist.outputs.len(), String::new());
+        Ok(())
+    }
+
+    fn expose_as(&mut self, name: &str, words: &[Wire]) -> Result<(), Error> {
+        check_name(name)?;
+        self.netlist.outputs.extend(self.indices(words)?);
+        self.netlist.names.resize(self.netlist.outputs.len(), name.into());
         Ok(())
     }
 
