@@ -15,6 +15,9 @@ pub enum Error {
     /// Text is not an integer in a form that we read.
     #[error("not a decimal or 0x-hexadecimal integer")]
     NotANumber,
+    /// The operating system's random generator has failed.
+    #[error("the system gave no random bytes: {0}")]
+    NoRandomness(String),
     /// A slice has the wrong length.
     #[error("{what} takes {expected} {unit}, not {found}")]
     WrongLength {

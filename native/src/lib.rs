@@ -27,6 +27,7 @@
 //!
 //! | Feature | What it adds |
 //! |---|---|
+//! | `getrandom` | `Field::random_secret`. It needs a target that the `getrandom` crate supports |
 //! | `parallel` | Large batches and trees use rayon's threads. It needs `std` |
 //! | `serde` | `Serialize` and `Deserialize` for elements, digests, shapes, paths and witnesses |
 //! | `json` | The same, and the proofs of [`trees`] as the JSON of their clients |

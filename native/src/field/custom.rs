@@ -59,7 +59,7 @@ pub trait Prime: 'static {
 /// An element of the field of the prime `P`, with portable arithmetic.
 ///
 /// A digest has as many words as make at least 248 bits. On a field of 31 or 32 bits, `From<u32>` gives
-/// the integer mod p, and [`Field::from_limbs`] is the conversion that refuses a larger one.
+/// the integer mod p. [`Field::from_u128`] and [`Field::from_limbs`] refuse a larger one on any field.
 pub struct FieldOf<P>(Limbs, PhantomData<fn() -> P>);
 
 impl<P: Prime> FieldOf<P> {
@@ -271,8 +271,25 @@ impl Prime for P127Prime {
     const GENERATOR: Option<u32> = Some(2);
 }
 
-impl From<u64> for P127 {
-    fn from(value: u64) -> Self {
-        Self::reduce([value, 0, 0, 0])
+/// `From` for integers that are all below the modulus. No bound on a `Prime` can say that they are.
+macro_rules! from_integers {
+    ($field:ty: $($integer:ty),+) => {$(
+        impl From<$integer> for $field {
+            fn from(value: $integer) -> Self {
+                Self::reduce(limbs::from_u128(value.into()))
+            }
+        }
+    )+};
+}
+
+from_integers!(Grumpkin: u64, u128);
+from_integers!(Bls12_377: u64, u128);
+from_integers!(P127: u64);
+
+impl TryFrom<u128> for P127 {
+    type Error = Error;
+
+    fn try_from(value: u128) -> Result<Self, Error> {
+        Self::from_u128(value)
     }
 }

@@ -75,6 +75,14 @@ impl TryFrom<u64> for Goldilocks {
     }
 }
 
+impl TryFrom<u128> for Goldilocks {
+    type Error = Error;
+
+    fn try_from(value: u128) -> Result<Self, Error> {
+        Self::from_u128(value)
+    }
+}
+
 impl From<Goldilocks> for u64 {
     #[inline(always)]
     fn from(element: Goldilocks) -> Self {

@@ -154,3 +154,7 @@ pub(crate) fn from_biguint(integer: &BigUint) -> Limbs {
     let mut digits = integer.iter_u64_digits();
     core::array::from_fn(|_| digits.next().unwrap_or(0))
 }
+
+pub(crate) const fn from_u128(value: u128) -> Limbs {
+    [value as u64, (value >> 64) as u64, 0, 0]
+}

@@ -19,7 +19,6 @@ pub use self::custom::{Bls12_377, FieldOf, Grumpkin, P127, Prime};
 pub use self::goldilocks::Goldilocks;
 use self::operators::standard_traits;
 pub use self::primes::{Bls12_381, Bn254, Pallas, Vesta};
-pub(crate) use self::random::random;
 pub use self::state::MAX_WIDTH;
 pub(crate) use self::state::State;
 pub use self::traits::{Bar, Field, Root, Sealed, Word};

@@ -67,6 +67,12 @@ impl<P: TunedPrime> Mul for Fp<P> {
     }
 }
 
+impl<P: TunedPrime> From<u128> for Fp<P> {
+    fn from(value: u128) -> Self {
+        Self::reduce(limbs::from_u128(value))
+    }
+}
+
 impl<P: TunedPrime> From<u64> for Fp<P> {
     fn from(value: u64) -> Self {
         Self::reduce([value, 0, 0, 0])

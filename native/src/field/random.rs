@@ -1,20 +1,20 @@
-//! Random elements, for keys and nonces.
+//! Random integers, for secrets, keys and nonces.
 
-use core::array;
+use super::limbs::{self, Limbs};
 
-use rand_core::CryptoRng;
-
-use crate::Field;
-
-/// A uniform element: integers with the bit length of p, until one is below p.
-pub(crate) fn random<F: Field>(rng: &mut impl CryptoRng) -> F {
+/// A uniform integer below `bound`: it draws integers of that bit length until one is.
+pub(super) fn below<E>(
+    bound: &Limbs,
+    mut draw: impl FnMut() -> Result<u64, E>,
+) -> Result<Limbs, E> {
+    let bits = limbs::bits(bound);
     loop {
-        let limb = |index: usize| match F::BITS.saturating_sub(64 * index as u32) {
-            0 => 0,
-            bits => rng.next_u64() >> 64u32.saturating_sub(bits),
-        };
-        if let Ok(element) = F::from_limbs(array::from_fn(limb)) {
-            return element;
+        let mut integer = [0; 4];
+        for (limb, start) in integer.iter_mut().zip((0..bits).step_by(64)) {
+            *limb = draw()? >> 64u32.saturating_sub(bits - start);
+        }
+        if let (_, true) = limbs::sub(&integer, bound) {
+            return Ok(integer);
         }
     }
 }

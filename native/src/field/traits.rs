@@ -8,10 +8,12 @@ use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::str::FromStr;
 
 use num_bigint::BigUint;
+use rand_core::CryptoRng;
 use subtle::ConstantTimeEq;
 
 use super::digits::{BarShape, DigitMap};
 use super::limbs::{self, Limbs};
+use super::random;
 use crate::Error;
 
 /// Only hashloom interprets descriptions, which leaves [`Word`] free to grow.
@@ -21,8 +23,8 @@ pub trait Sealed {}
 /// [`Prime`](crate::Prime).
 ///
 /// Elements are parsed from decimal or 0x-hex and printed as 0x-hex. Every conversion refuses an
-/// integer that is not below the modulus. The [crate's features](crate#features) add `From` in both
-/// directions for the elements of other crates.
+/// integer that is not below the modulus, unless its name says that it reduces. The
+/// [crate's features](crate#features) add `From` in both directions for the elements of other crates.
 ///
 /// ```
 /// use hashloom_native::{Field, Goldilocks};
@@ -81,6 +83,24 @@ pub trait Field:
     /// The element's integer value in [0, p), least significant limb first.
     fn to_limbs(self) -> [u64; 4];
 
+    /// The element with this integer value, on any field. The named fields above 2¹²⁸ also have
+    /// `From<u128>`, and the smaller ones `TryFrom<u128>`.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Field, Goldilocks};
+    ///
+    /// let wei = 20 * 10u128.pow(18);
+    /// assert_eq!(Bn254::from(wei), "20000000000000000000".parse()?);
+    /// assert!(Goldilocks::from_u128(wei).is_err());
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails unless the integer is below the modulus.
+    fn from_u128(value: u128) -> Result<Self, Error> {
+        Self::from_limbs(limbs::from_u128(value))
+    }
+
     /// The element with these [`BYTES`](Self::BYTES) bytes, least significant first.
     ///
     /// ```
@@ -105,6 +125,73 @@ pub trait Field:
     /// It refuses any other length, and an integer that is not below the modulus.
     fn from_be_bytes(bytes: &[u8]) -> Result<Self, Error> {
         decode(bytes.iter().rev())
+    }
+
+    /// The integer with these bytes, most significant first, **mod p**. There may be any number of
+    /// them. For a digest, this is Solidity's `uint256(digest) % p`.
+    ///
+    /// Many inputs give the same element, so it suits the output of a hash and not a value that
+    /// must stay unique, such as a nullifier. Uniform bytes give a nearly uniform element only if
+    /// they are about 16 more than [`BYTES`](Self::BYTES).
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Field};
+    /// use sha3::{Digest, Keccak256};
+    ///
+    /// // The empty leaf of Tornado Cash.
+    /// let leaf = "21663839004416932945382355908790599225266501822907911457504978515578255421292";
+    /// assert_eq!(Bn254::from_be_bytes_reduced(&Keccak256::digest("tornado")), leaf.parse()?);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    fn from_be_bytes_reduced(bytes: &[u8]) -> Self {
+        residue(bytes.iter())
+    }
+
+    /// Like [`from_be_bytes_reduced`](Self::from_be_bytes_reduced), with the least significant byte
+    /// first.
+    ///
+    /// ```
+    /// use hashloom_native::{Field, Goldilocks};
+    ///
+    /// let two_to_the_64 = Goldilocks::from_le_bytes_reduced(&[0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    /// assert_eq!(two_to_the_64, Goldilocks::from(u32::MAX));
+    /// ```
+    fn from_le_bytes_reduced(bytes: &[u8]) -> Self {
+        residue(bytes.iter().rev())
+    }
+
+    /// A uniform element from `rng`, which is a generator of `rand` 0.10.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Field};
+    ///
+    /// let rng = &mut rand::rng();
+    /// assert_ne!(Bn254::random(rng), Bn254::random(rng));
+    /// ```
+    fn random<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
+        let Ok(integer) = random::below(&Self::MODULUS, || rng.try_next_u64());
+        Self::from_limbs(integer).expect("it is below the modulus")
+    }
+
+    /// A uniform element from the operating system's generator, with the `getrandom` feature.
+    ///
+    /// One element of a small field can be guessed. There, a secret needs
+    /// [`DIGEST_WORDS`](Self::DIGEST_WORDS) of them.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Field};
+    ///
+    /// let (secret, blinding) = (Bn254::random_secret()?, Bn254::random_secret()?);
+    /// assert_ne!(secret, blinding);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails with [`Error::NoRandomness`] if that generator does.
+    #[cfg(feature = "getrandom")]
+    fn random_secret() -> Result<Self, Error> {
+        let integer = random::below(&Self::MODULUS, getrandom::u64);
+        Self::from_limbs(integer.map_err(|cause| Error::NoRandomness(alloc::format!("{cause}")))?)
     }
 
     /// The bytes of the element's integer value, least significant first.
@@ -142,6 +229,12 @@ pub trait Field:
 pub(crate) fn reduce<F: Field>(integer: &BigUint) -> F {
     let residue = integer % limbs::to_biguint(&F::MODULUS);
     F::from_limbs(limbs::from_biguint(&residue)).expect("a residue is below the modulus")
+}
+
+/// Horner's rule in the field, which unlike a long division has no branch on the bytes.
+fn residue<'a, F: Field>(highest_first: impl Iterator<Item = &'a u8>) -> F {
+    let radix = F::from(256);
+    highest_first.fold(F::ZERO, |high, &byte| high * radix + F::from(u32::from(byte)))
 }
 
 fn decode<'a, F: Field>(lowest_first: impl ExactSizeIterator<Item = &'a u8>) -> Result<F, Error> {

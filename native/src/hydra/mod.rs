@@ -36,7 +36,6 @@ pub use self::megafono::Megafono;
 use self::megafono::{Direct, Halves, next_block, schedule};
 use self::rounds::{Rounds, rolling_constants};
 use crate::builder::Builder;
-use crate::field::random;
 use crate::hash::Parameters;
 use crate::primitives::rules::{self, Target};
 use crate::{Error, Field, Instance, Matrix, Word};
@@ -51,7 +50,7 @@ pub struct Key<F: Field>(Box<Zeroizing<Wiped<[F; 4]>>>);
 impl<F: Field> Key<F> {
     /// A new key, drawn from `rng`. See the [module](self) for an example.
     pub fn random(rng: &mut impl CryptoRng) -> Self {
-        Self::new(array::from_fn(|_| random(rng)))
+        Self::new(array::from_fn(|_| F::random(rng)))
     }
 
     /// The key with these words, which must be uniformly random and secret.
@@ -223,7 +222,7 @@ impl<F: Field> Hydra<F> {
         rng: &mut impl CryptoRng,
     ) -> Result<Vec<F>, Error> {
         // The IV is drawn too, since one random word of a small field would repeat too soon.
-        let start @ [nonce, iv @ ..] = array::from_fn::<F, 4, _>(|_| random(rng));
+        let start @ [nonce, iv @ ..] = array::from_fn::<F, 4, _>(|_| F::random(rng));
         let mut words = [&start, message].concat();
         self.encrypt_with_nonce(key, nonce, iv, &mut words[start.len()..]).map(|()| words)
     }

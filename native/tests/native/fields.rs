@@ -1,9 +1,22 @@
 //! Field arithmetic against `num-bigint`, and the encodings of elements.
 
-use hashloom_native::{Bls12_377, Bn254, Error, Field, Goldilocks, conformance};
+use hashloom_native::{
+    Bls12_377, Bls12_381, Bn254, Error, Field, FieldOf, Goldilocks, Grumpkin, P127, Pallas, Prime,
+    Vesta, conformance,
+};
 use num_bigint::BigUint;
+use rand::rngs::StdRng;
+use rand::{CryptoRng, RngExt, SeedableRng};
 
-use crate::samples::{for_each_field, modulus};
+use crate::samples::{element, for_each_field, modulus};
+
+/// A user's field, of the least size.
+struct BabyBear;
+
+impl Prime for BabyBear {
+    const NAME: &str = "baby-bear";
+    const MODULUS: &str = "2013265921";
+}
 
 #[test]
 fn every_field_passes_the_suite_and_has_the_least_exponent() {
@@ -44,4 +57,86 @@ fn other_lengths_and_malformed_text_are_refused() {
         }
     }
     for_each_field!(check);
+}
+
+#[test]
+fn bytes_of_any_length_are_reduced_as_integers_are() {
+    fn check<F: Field>() {
+        let (rng, p) = (&mut StdRng::seed_from_u64(0), modulus::<F>());
+        let random = (0..100).map(|length| Vec::from_iter((0..length).map(|_| rng.random())));
+        let edges = [&p - 1u32, &p + 1u32, &p * &p, p].map(|integer| integer.to_bytes_be());
+        for bytes in random.chain(edges).chain([vec![0xff; 64], vec![0; 64]]) {
+            assert_eq!(F::from_be_bytes_reduced(&bytes), element(&BigUint::from_bytes_be(&bytes)));
+            assert_eq!(F::from_le_bytes_reduced(&bytes), element(&BigUint::from_bytes_le(&bytes)));
+        }
+    }
+    for_each_field!(check);
+    check::<FieldOf<BabyBear>>();
+}
+
+#[test]
+fn a_u128_is_taken_whole_or_refused() {
+    fn check<F: Field + TryFrom<u128>>() {
+        let (rng, p) = (&mut StdRng::seed_from_u64(0), modulus::<F>());
+        let top = u128::try_from(&p).unwrap_or(u128::MAX);
+        let random = (0..128).map(|shift| rng.random::<u128>() >> shift);
+        for value in random.chain([0, 1 << 64, top - 1, top, u128::MAX]) {
+            let expected = (p > value.into()).then(|| element::<F>(&value.into()));
+            assert_eq!(F::try_from(value).ok(), expected);
+            assert_eq!(F::from_u128(value), expected.ok_or(Error::NotInField { field: F::NAME }));
+        }
+    }
+    fn check_wide<F: Field + From<u64> + From<u128>>() {
+        check::<F>();
+        assert_eq!(F::from(u64::MAX), element(&u64::MAX.into()));
+    }
+    check_wide::<Bn254>();
+    check_wide::<Bls12_381>();
+    check_wide::<Pallas>();
+    check_wide::<Vesta>();
+    check_wide::<Grumpkin>();
+    check_wide::<Bls12_377>();
+    check::<Goldilocks>();
+    check::<P127>();
+    assert!(FieldOf::<BabyBear>::from_u128(2013265920).is_ok());
+    assert!(FieldOf::<BabyBear>::from_u128(2013265921).is_err());
+}
+
+/// Each eighth of the field, and each value of the lowest three bits, gets 500 of 4,000 draws. The
+/// bounds are more than seven standard deviations from that.
+fn assert_uniform<F: Field>(mut draw: impl FnMut() -> F) {
+    let mut counts = [[0; 8]; 2];
+    for _ in 0..4000 {
+        let integer = BigUint::from_bytes_le(draw().to_le_bytes().as_ref());
+        let classes = [&integer * 8u32 / modulus::<F>(), integer % 8u32];
+        for (counts, class) in counts.iter_mut().zip(classes) {
+            counts[usize::try_from(class).unwrap()] += 1;
+        }
+    }
+    assert!(counts.as_flattened().iter().all(|count| (350..650).contains(count)), "{counts:?}");
+}
+
+#[test]
+fn random_elements_cover_the_field_evenly() {
+    fn check<F: Field>() {
+        let rng: &mut dyn CryptoRng = &mut StdRng::seed_from_u64(0);
+        assert_uniform(|| F::random(rng));
+        #[cfg(feature = "getrandom")]
+        assert_uniform(|| F::random_secret().unwrap());
+    }
+    for_each_field!(check);
+    check::<FieldOf<BabyBear>>();
+}
+
+#[test]
+fn random_is_not_ambiguous_beside_the_trait_of_ff() {
+    use pasta_curves::group::ff::{Field as _, PrimeField};
+
+    let rng = &mut StdRng::seed_from_u64(0);
+    let (ours, theirs) = (Pallas::random(rng), pasta_curves::Fp::random(rng));
+    assert_ne!(ours.to_le_bytes(), theirs.to_repr());
+    assert_eq!(
+        Pallas::from_u128(7).unwrap().to_le_bytes(),
+        pasta_curves::Fp::from_u128(7).to_repr()
+    );
 }

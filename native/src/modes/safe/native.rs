@@ -8,7 +8,6 @@ use rand_core::CryptoRng;
 use super::pattern::Pattern;
 use super::state::SafeState;
 use crate::builder::{Builder, Native};
-use crate::field::random;
 use crate::{Error, Field, Instance};
 
 /// A SAFE sponge: it declares its calls first, as a [`Pattern`], and needs no padding.
@@ -106,7 +105,7 @@ impl<F: Field> Safe<F> {
         message: &[F],
         rng: &mut impl CryptoRng,
     ) -> Result<Vec<F>, Error> {
-        let nonce: Vec<F> = (0..F::DIGEST_WORDS).map(|_| random(rng)).collect();
+        let nonce: Vec<F> = (0..F::DIGEST_WORDS).map(|_| F::random(rng)).collect();
         let ciphertext = Self::encrypt_with_nonce(instance, domain, key, &nonce, message)?;
         Ok([nonce, ciphertext].concat())
     }
