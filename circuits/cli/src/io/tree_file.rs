@@ -10,7 +10,7 @@ use hashloom_circuits::internal::files;
 use hashloom_circuits::internal::interrupt::uninterrupted;
 use hashloom_native::trees::{FileStore, StoreError};
 
-/// How long a command waits for another to let go of the file.
+/// How long a command waits for another writer to let go of the file.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Runs `fill` on an empty store, which then takes the name `path` unless that exists.

@@ -13,7 +13,7 @@ use std::fs::File;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use redb::backends::FileBackend;
-use redb::{BackendError, StorageBackend};
+use redb::{BackendError, ConcurrencyMode, StorageBackend};
 
 use super::pages::{Commit, PAGE_BYTES, Page, REGION_PAGES};
 use crate::error::StoreError;
@@ -23,17 +23,44 @@ const HEADER_BYTES: usize = 320;
 const FLAGS: usize = 9;
 const WAS_LEFT_OPEN: u8 = 2;
 const IS_TWO_PHASE: u8 = 4;
+/// The commit that the flags name is still on its way to the disk.
+const IS_UNFLUSHED: u8 = 8;
+
+/// The "consistent byte" of redb's locking protocol, which a writer locks while it has the file open.
+const WRITER_IS_LIVE: u64 = (1 << 62) + 4;
+/// A byte that the protocol gives no meaning.
+const SPARE: u64 = 1 << 61;
 
 #[derive(Debug)]
 pub(super) struct CheckedFile {
     file: FileBackend,
+    is_writer: bool,
     /// By their starts, the pages that were written or that a checked page points to.
     pages: Mutex<HashMap<u64, Page>>,
 }
 
 impl CheckedFile {
-    pub(super) fn new(file: File) -> Self {
-        Self { file: FileBackend::new(file), pages: Mutex::default() }
+    pub(super) fn new(file: File, is_writer: bool) -> Self {
+        Self { file: FileBackend::new(file), is_writer, pages: Mutex::default() }
+    }
+
+    /// Readers can share the file with a writer only where a range of it can be locked.
+    pub(super) fn mode(&self) -> ConcurrencyMode {
+        match self.is_locked(SPARE) {
+            Err(BackendError::Unsupported) => ConcurrencyMode::ExclusiveWriter,
+            _ => ConcurrencyMode::SingleWriter,
+        }
+    }
+
+    fn is_locked(&self, byte: u64) -> Result<bool, BackendError> {
+        self.file.query_lock_range(Bound::Included(byte), Bound::Included(byte))
+    }
+
+    fn has_live_writer(&self) -> Result<bool, BackendError> {
+        match self.is_locked(WRITER_IS_LIVE) {
+            Err(BackendError::Unsupported) => Ok(false),
+            answer => answer,
+        }
     }
 
     fn pages(&self) -> MutexGuard<'_, HashMap<u64, Page>> {
@@ -41,7 +68,10 @@ impl CheckedFile {
     }
 
     /// Makes `header` that of a file that was closed at its newest whole commit, and returns that
-    /// commit's roots. So a reader need not write to a file whose writer was killed.
+    /// commit's roots. So a reader need not write to a file whose writer was killed. Beside a live
+    /// writer, it takes the newest commit that is on the disk.
+    ///
+    /// redb holds the header's lock meanwhile, and keeps it until a reader has pinned that commit.
     fn recover(&self, header: &mut [u8]) -> Result<Vec<Page>, BackendError> {
         let (fields, _) = header[12..32].as_chunks();
         let field = |index: usize| u64::from(u32::from_le_bytes(fields[index]));
@@ -55,16 +85,23 @@ impl CheckedFile {
             return Err(damaged("the file is cut short"));
         }
 
-        // No checksum covers the flag that names the slot, so it must not hide a newer commit.
         let read = |slot: u8| Commit::read(&header[64 + 128 * usize::from(slot)..][..128]);
-        let named = read(flags & 1).ok_or_else(|| damaged("its header fails its checksum"))?;
-        let (slot, commit) = match read(!flags & 1) {
-            Some(other) if other.number > named.number && self.is_whole(&other, &named)? => {
-                (!flags & 1, other)
-            }
-            _ => (flags & 1, named),
+        let is_live = self.has_live_writer()?;
+        let slot = (flags & 1) ^ u8::from(is_live && flags & IS_UNFLUSHED != 0);
+        let named = read(slot).ok_or_else(|| damaged("its header fails its checksum"))?;
+        // No checksum covers the flag that names the slot, so it must not hide a newer commit. But a
+        // live writer's newer commit is one that it has not finished.
+        let newer = read(slot ^ 1).filter(|other| !is_live && other.number > named.number);
+        let (slot, commit) = match newer {
+            Some(newer) if self.is_whole(&newer, &named)? => (slot ^ 1, newer),
+            _ => (slot, named),
         };
         header[FLAGS] = slot | IS_TWO_PHASE;
+        // This makes a writer store its choice before it counts as live. Otherwise readers would
+        // follow the old flags for a moment, and go back by a commit.
+        if self.is_writer && flags & (1 | IS_UNFLUSHED) != slot {
+            header[FLAGS] |= IS_UNFLUSHED;
+        }
         let layout = [pages / REGION_PAGES, pages % REGION_PAGES];
         header[24..32].copy_from_slice(layout.map(|it| (it as u32).to_le_bytes()).as_flattened());
         Ok(commit.roots)
@@ -143,6 +180,14 @@ impl StorageBackend for CheckedFile {
         to: Bound<u64>,
     ) -> Result<bool, BackendError> {
         self.file.try_lock_shared_range(from, to)
+    }
+
+    fn lock_range(&self, from: Bound<u64>, to: Bound<u64>) -> Result<(), BackendError> {
+        self.file.lock_range(from, to)
+    }
+
+    fn lock_shared_range(&self, from: Bound<u64>, to: Bound<u64>) -> Result<(), BackendError> {
+        self.file.lock_shared_range(from, to)
     }
 
     fn unlock_range(&self, from: Bound<u64>, to: Bound<u64>) -> Result<(), BackendError> {

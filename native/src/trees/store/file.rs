@@ -29,8 +29,8 @@ std::thread_local! {
 
 /// A [`Store`] in one file, with the `redb` feature.
 ///
-/// A commit is on the disk when it returns, and a crash leaves the last one whole. The file is
-/// locked while it is open, for one writer or any number of readers.
+/// A commit is on the disk when it returns, and a crash leaves the last one whole. The file has at most
+/// one writer, and any number of [readers](Self::open_read_only) beside it, in any process.
 ///
 /// ```
 /// use hashloom_native::trees::{FileStore, Lean, Tree};
@@ -42,14 +42,17 @@ std::thread_local! {
 /// let mut tree = Tree::create(&kind, FileStore::create(&path)?)?;
 /// tree.append(&[1u32, 2, 3].map(Bn254::from))?;
 /// tree.commit()?;
-/// drop(tree);
 ///
-/// assert_eq!(Tree::load(&kind, FileStore::open_read_only(&path)?)?.size(), 3);
+/// let reader = Tree::load(&kind, FileStore::open_read_only(&path)?)?;
+/// tree.append(&[Bn254::from(4u32)])?;
+/// tree.commit()?;
+/// assert_eq!(reader.size(), 3);
+/// assert_eq!(Tree::load(&kind, FileStore::open_read_only(&path)?)?.size(), 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
-/// Opening fails with [`StoreError::InUse`] if the lock is taken, and with [`StoreError::NotATree`]
+/// Opening fails with [`StoreError::InUse`] for a second writer, and with [`StoreError::NotATree`]
 /// on any other program's file. Each page is checked when it is read, by a chain of checksums from
 /// the last commit, and damage gives [`StoreError::Damaged`]. Those checksums do not stop a forger,
 /// whose file may make redb panic. That panic is caught and reported in the same way, but the
@@ -75,8 +78,7 @@ impl FileStore {
         if let Some(folder) = path.as_ref().canonicalize().map_err(failed)?.parent() {
             File::open(folder).and_then(|folder| folder.sync_all()).map_err(failed)?;
         }
-        let database = guarded(|| Ok(builder().create_with_backend(CheckedFile::new(file))?))?;
-        let mut store = Self { table: None, database: Some(Handle::Writer(database)) };
+        let mut store = Self { table: None, database: Some(guarded(|| writer(file))?) };
         store.commit(&[]).map(|()| store)
     }
 
@@ -88,16 +90,22 @@ impl FileStore {
             let file = File::options().read(true).write(true).open(path)?;
             // A killed writer's last commit must be on the disk before the header names it.
             file.sync_data()?;
-            Self::of(Handle::Writer(builder().create_with_backend(CheckedFile::new(file))?))
+            Self::of(writer(file)?)
         })
     }
 
-    /// The store in an existing file, which other readers can open too. It never writes to the file,
-    /// even if the last writer was killed.
+    /// The last commit in an existing file, which a writer and other readers may have open too. It
+    /// never writes to the file, even if the last writer was killed.
+    ///
+    /// The store stays at that commit, so open the file again to see a later one. Drop it soon: until
+    /// then a writer cannot reuse the space that its commits free, and the file grows.
+    ///
+    /// Sharing with a writer needs locks on ranges of a file, which Linux, Apple's systems and Windows
+    /// have. Without them, whichever of the two comes second gets [`StoreError::InUse`].
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, StoreError> {
         guarded(|| {
-            let file = CheckedFile::new(File::open(path)?);
-            Self::of(Handle::Reader(builder().open_read_only_with_backend(file)?))
+            let file = CheckedFile::new(File::open(path)?, false);
+            Self::of(Handle::Reader(builder(&file).open_read_only_with_backend(file)?))
         })
     }
 
@@ -182,9 +190,14 @@ impl fmt::Debug for FileStore {
     }
 }
 
-fn builder() -> Builder {
+fn writer(file: File) -> Result<Handle, redb::Error> {
+    let file = CheckedFile::new(file, true);
+    Ok(Handle::Writer(builder(&file).create_with_backend(file)?))
+}
+
+fn builder(file: &CheckedFile) -> Builder {
     let mut builder = Builder::new();
-    builder.set_cache_size(CACHE_BYTES);
+    builder.set_cache_size(CACHE_BYTES).set_concurrency_mode(file.mode());
     builder
 }
 

@@ -33,16 +33,16 @@ fn grow(tree: &mut Tree<Incremental<Bn254>, FileStore>) -> Result<(), Error> {
 }
 
 #[test]
-fn a_file_has_one_writer_or_many_readers_and_is_never_overwritten() {
+fn a_file_has_one_writer_and_many_readers_and_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let [path, other] = ["tree", "other"].map(|name| folder.path().join(name));
     let writer = create(&path);
     assert_eq!(FileStore::open(&path).err(), Some(StoreError::InUse));
-    assert_eq!(FileStore::open_read_only(&path).err(), Some(StoreError::InUse));
     drop(writer);
     assert!(FileStore::create(&path).is_err());
 
     let [first, _second] = [(); 2].map(|()| FileStore::open_read_only(&path).unwrap());
+    let _writer = FileStore::open(&path).unwrap();
     assert_eq!(FileStore::open(&path).err(), Some(StoreError::InUse));
     assert_eq!(grow(&mut Tree::load(&kind(), first).unwrap()), Err(StoreError::ReadOnly.into()));
 

@@ -7,6 +7,7 @@ mod history;
 mod lists;
 mod maps;
 mod members;
+mod readers;
 mod serde;
 
 use hashloom_native::builder::Native;

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use hashloom_native::Bn254;
+use hashloom_native::trees::FileStore;
 use hashloom_vectors::elements;
 use serde_json::Value;
 
@@ -144,6 +145,19 @@ fn writers_take_turns() {
         assert_eq!(opened.contains("\"alreadyPresent\": true"), succeeded);
     }
     assert!(succeeded.contains(&true));
+}
+
+#[test]
+fn a_tree_can_be_read_while_another_process_has_it_open_for_writing() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| hashloom_in(&folder, arguments);
+    run("tree init list poseidon-bn254-t3 --kind lean").lines();
+    let root = run("tree insert list 1 2 3").stdout;
+    let path = run("tree open list 2").stdout;
+
+    let _writer = FileStore::open(folder.path().join("list")).unwrap();
+    assert_eq!(run("tree size list").lines(), ["3"]);
+    assert_eq!([run("tree root list").stdout, run("tree open list 2").stdout], [root, path]);
 }
 
 #[test]
