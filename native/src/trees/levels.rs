@@ -61,6 +61,29 @@ impl<F: Field> Levels<F> {
         Ok(tile[self.slot(0, index)..][..self.node_words()].to_vec())
     }
 
+    /// Where `leaf` first comes among `leaves`. The empty leaf is no member, and so is nowhere.
+    pub(super) fn find_among(&self, leaves: &[F], leaf: &[F]) -> Result<Option<u64>, Error> {
+        Error::check_elements("a leaf", self.node_words(), leaf.len())?;
+        if *leaf == self.empty[0][..] {
+            return Ok(None);
+        }
+        Ok(leaves.chunks(leaf.len()).position(|it| it == leaf).map(|index| index as u64))
+    }
+
+    /// The same among the stored leaves. A tile's unused places hold the empty leaf.
+    pub(super) fn find(&self, draft: &Draft<'_, F>, leaf: &[F]) -> Result<Option<u64>, Error> {
+        let width = self.width(0);
+        // A tree without leaves has one empty tile here, so that the length is checked there too.
+        for number in 0..draft.state.size.div_ceil(width).max(1) {
+            let tile = self.load(draft, 0, number)?;
+            let leaves = &tile[..width as usize * self.node_words()];
+            if let Some(place) = self.find_among(leaves, leaf)? {
+                return Ok(Some(number * width + place));
+            }
+        }
+        Ok(None)
+    }
+
     /// The opening of a leaf, or of the next free place.
     pub(super) fn open(&self, draft: &Draft<'_, F>, index: u64) -> Result<Opening<F>, Error> {
         let (arity, words) = (self.arity as u64, self.node_words());

@@ -41,6 +41,27 @@ impl<F: Field, K: List<Field = F>, S: Store> Tree<K, S> {
         Ok(self.read_leaf(index)?.0)
     }
 
+    /// The lowest index that holds `leaf`, if any does. The empty leaf, which a deleted place holds,
+    /// is no member and has none. This reads the leaves in turn, so keep the index if you need it often.
+    ///
+    /// ```
+    /// use hashloom_native::trees::{Lean, Tree};
+    /// use hashloom_native::{Bn254, instances::POSEIDON_BN254_T3};
+    ///
+    /// let mut group = Tree::new(&Lean::new(&POSEIDON_BN254_T3, 32)?)?;
+    /// group.append(&[11u32, 12, 12].map(Bn254::from))?;
+    /// assert_eq!(group.index_of(&[12u32.into()])?, Some(1));
+    ///
+    /// group.delete(1)?;
+    /// assert_eq!(group.index_of(&[12u32.into()])?, Some(2));
+    /// assert_eq!(group.index_of(&[0u32.into()])?, None);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn index_of(&self, leaf: &[F]) -> Result<Option<u64>, Error> {
+        let found = self.kind().levels().find(&self.draft(), leaf)?;
+        found.map(|index| self.read_leaf(index).map(|_| index)).transpose()
+    }
+
     /// The witness for the kind's `assert_leaf` and `assert_member`. In a lean tree it has no sibling
     /// for a level where the node is copied.
     pub fn open(&self, index: u64) -> Result<Opening<F>, Error> {

@@ -100,6 +100,21 @@ impl<F: Field> MerkleTree<F> {
         Ok(self.node(0, self.position(index)?))
     }
 
+    /// The lowest index that holds `leaf`, if any does. The empty leaf is no member and has none.
+    /// This compares the leaves in turn.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, MerkleTree, instances::POSEIDON_BN254_T3};
+    ///
+    /// let tree = MerkleTree::new(&POSEIDON_BN254_T3, [0u32, 12, 12].map(Bn254::from))?;
+    /// assert_eq!(tree.index_of(&[12u32.into()])?, Some(1));
+    /// assert_eq!(tree.index_of(&[0u32.into()])?, None);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn index_of(&self, leaf: &[F]) -> Result<Option<u64>, Error> {
+        self.kind.levels.find_among(&self.levels[0], leaf)
+    }
+
     /// The opening of the leaf at `index`. It holds until the tree changes.
     pub fn open(&self, index: u64) -> Result<Opening<F>, Error> {
         let (arity, mut position) = (self.shape().arity(), self.position(index)?);

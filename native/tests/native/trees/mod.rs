@@ -8,6 +8,7 @@ mod lists;
 mod maps;
 mod members;
 mod readers;
+mod search;
 mod serde;
 
 use hashloom_native::builder::Native;
