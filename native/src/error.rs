@@ -1,6 +1,7 @@
 //! The errors of this crate.
 
 use alloc::string::String;
+use core::panic::Location;
 
 /// Why an input or a parameter was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -109,6 +110,15 @@ pub enum Error {
     /// An opening, a ciphertext or an assertion of a circuit is well formed, but false.
     #[error("rejected: {0}")]
     Rejected(&'static str),
+    /// An assertion of a circuit is false, and [`diagnose`](crate::builder::diagnose) or
+    /// [`Netlist::evaluate`](crate::builder::Netlist::evaluate) has traced it to its line.
+    #[error("rejected: {fault}, at {caller}")]
+    RejectedAt {
+        /// The assertion's text.
+        fault: &'static str,
+        /// The call of the builder, or of one of hashloom's gadgets, that made the assertion.
+        caller: &'static Location<'static>,
+    },
     /// A circuit was run or proved, and one of its inputs has no value.
     #[error("an input of the circuit has no value")]
     MissingValue,

@@ -7,6 +7,7 @@ use super::values::{Bit, Uint};
 /// These methods fail only where the builder does.
 impl<W: Clone, const BITS: u32> Uint<W, BITS> {
     /// The sum. It asserts that the sum fits in `BITS` bits too.
+    #[track_caller]
     pub fn checked_add<B: Builder<Word = W>>(
         &self,
         b: &mut B,
@@ -18,6 +19,7 @@ impl<W: Clone, const BITS: u32> Uint<W, BITS> {
     }
 
     /// The difference. It asserts that `other` is not the larger.
+    #[track_caller]
     pub fn checked_sub<B: Builder<Word = W>>(
         &self,
         b: &mut B,

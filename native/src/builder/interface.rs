@@ -16,6 +16,7 @@ use crate::{Error, Field, Word as _};
 ///
 /// A circuit turns each assertion into constraints. [Native](super::Native) code checks it, and
 /// fails with [`Error::Rejected`] and the `fault`, which says in words what is wrong.
+/// [`diagnose`](super::diagnose) also names the line that made the assertion.
 ///
 /// A backend implements the first eight methods. It overrides a later one only to make it cheaper,
 /// and never one that takes or returns a [`Bit`] or a [`Uint`].
@@ -49,6 +50,7 @@ pub trait Builder: Sized {
     ) -> Result<Self::Word, Self::Error>;
 
     /// Asserts that two slices of one length are equal.
+    #[track_caller]
     fn assert_equal(
         &mut self,
         left: &[Self::Word],
@@ -78,6 +80,14 @@ pub trait Builder: Sized {
         let _ = (advice, words);
         Err(lacks("advice").into())
     }
+
+    /// Puts the assertions that follow down to the caller's line, unless that is in this crate. A
+    /// public gadget that asserts has `#[track_caller]` and starts with this, since the attribute
+    /// alone does not pass through closures.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    fn note_caller(&mut self) {}
 
     /// The permutation and the modes of `instance`, on this builder's words.
     #[inline]
@@ -207,6 +217,7 @@ pub trait Builder: Sized {
     }
 
     /// Asserts that `word` is 0 or 1. [`bit`](Self::bit) does the same, and returns a typed word.
+    #[track_caller]
     fn assert_bit(&mut self, word: &Self::Word, fault: &'static str) -> Result<(), Self::Error> {
         let square = self.mul(word, word)?;
         self.assert_equal(&[square], from_ref(word), fault)
@@ -214,6 +225,7 @@ pub trait Builder: Sized {
 
     /// Asserts that `word` is below 2^`bits`, without a lookup table. It fails unless `bits` passes
     /// [`check_bits`].
+    #[track_caller]
     fn assert_bits(
         &mut self,
         word: &Self::Word,
@@ -233,6 +245,7 @@ pub trait Builder: Sized {
 
     /// Like [`assert_bits`](Self::assert_bits), with a lookup table if the backend has one.
     /// [`range`](Self::range) does the same, and returns a typed word.
+    #[track_caller]
     fn assert_range(
         &mut self,
         word: &Self::Word,
@@ -243,6 +256,7 @@ pub trait Builder: Sized {
     }
 
     /// Exchanges two nodes of one length if `bit` is 1, and asserts that it is 0 or 1.
+    #[track_caller]
     fn swap(
         &mut self,
         bit: &Self::Word,
@@ -282,6 +296,7 @@ pub trait Builder: Sized {
     /// A [`swap`](Self::swap) within `state` and then a [`call`](Self::call), if the backend has
     /// gates that do both. It returns the permuted words, or the digest that `fold` takes.
     #[inline]
+    #[track_caller]
     fn swap_and_call(
         &mut self,
         instance: &Instance<Self::Field>,
@@ -306,6 +321,7 @@ pub trait Builder: Sized {
 
     /// The Grøstl digest of `message`, with one byte in each word. It asserts that they are bytes,
     /// and fails with [`Error::Unsupported`] on Dusk Plonk and R1CS.
+    #[track_caller]
     fn groestl(
         &mut self,
         size: Size,
@@ -317,6 +333,7 @@ pub trait Builder: Sized {
 
     /// Grøstl's [compression function](crate::groestl::compress), on the terms of
     /// [`groestl`](Self::groestl).
+    #[track_caller]
     fn groestl_compress(
         &mut self,
         chaining: &[Self::Word],
@@ -327,6 +344,7 @@ pub trait Builder: Sized {
     }
 
     /// Asserts that `word` is 0 or 1.
+    #[track_caller]
     fn bit(
         &mut self,
         word: &Self::Word,
@@ -336,6 +354,7 @@ pub trait Builder: Sized {
     }
 
     /// Asserts that `word` is below 2^`BITS`.
+    #[track_caller]
     fn range<const BITS: u32>(
         &mut self,
         word: &Self::Word,
@@ -359,6 +378,7 @@ pub trait Builder: Sized {
     }
 
     /// Asserts that `bit` is 1.
+    #[track_caller]
     fn assert(&mut self, bit: &Bit<Self::Word>, fault: &'static str) -> Result<(), Self::Error> {
         let one = self.constant(Self::Field::ONE)?;
         self.assert_equal(from_ref(&bit.0), &[one], fault)

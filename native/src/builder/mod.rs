@@ -38,6 +38,7 @@
 //! `hashloom-gadgets` crate runs the same code inside a Halo2 or Plonky2 circuit of your own.
 
 mod define;
+mod diagnose;
 mod forge;
 mod integers;
 mod interface;
@@ -49,6 +50,7 @@ mod recorder;
 mod values;
 
 pub use self::define::Circuit;
+pub use self::diagnose::diagnose;
 #[doc(hidden)]
 pub use self::interface::check_name;
 pub(crate) use self::interface::join;

@@ -12,7 +12,8 @@ use crate::groestl::{self, Hasher, Size};
 use crate::hash::Instance;
 use crate::{Error, Field};
 
-/// Runs `circuit` natively, and returns its public values.
+/// Runs `circuit` natively, and returns its public values. To learn which line of the circuit fails,
+/// call [`diagnose`](super::diagnose) instead.
 ///
 /// # Errors
 /// An assertion that fails gives [`Error::Rejected`] with its fault, and an input without a value

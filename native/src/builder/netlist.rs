@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::iter::repeat;
+use core::panic::Location;
 
 use sha3::{Digest as _, Sha3_256};
 
@@ -70,6 +71,8 @@ pub(super) struct Step<F: Field> {
     pub(super) operands: Vec<usize>,
     /// The wire of its first result. The others follow.
     pub(super) result: usize,
+    /// If it asserts something, the call in the user's circuit that made it.
+    pub(super) caller: &'static Location<'static>,
 }
 
 impl<F: Field> Netlist<F> {
@@ -110,10 +113,22 @@ impl<F: Field> Netlist<F> {
     ///
     /// # Errors
     /// It fails if `inputs` has the wrong length, and where the builder does.
+    #[track_caller]
     pub fn run<B: Builder<Field = F>>(
         &self,
         b: &mut B,
         inputs: &[B::Word],
+    ) -> Result<Vec<B::Word>, B::Error> {
+        b.note_caller();
+        self.run_blaming(b, inputs, |error, _| error)
+    }
+
+    /// Like [`run`](Self::run). The error of a step goes through `blame`, with the step's caller.
+    pub(super) fn run_blaming<B: Builder<Field = F>>(
+        &self,
+        b: &mut B,
+        inputs: &[B::Word],
+        blame: fn(B::Error, &'static Location<'static>) -> B::Error,
     ) -> Result<Vec<B::Word>, B::Error> {
         Error::check_elements("the circuit", self.inputs.len(), inputs.len())?;
         let mut words = vec![None; self.wires];
@@ -123,7 +138,8 @@ impl<F: Field> Netlist<F> {
         };
         let mut swapped = BTreeMap::new();
         for step in &self.steps {
-            let results = step.run(b, read(&words, &step.operands), &mut swapped)?;
+            let results = step.run(b, read(&words, &step.operands), &mut swapped);
+            let results = results.map_err(|error| blame(error, step.caller))?;
             words[step.result..].iter_mut().zip(results).for_each(|(to, word)| *to = Some(word));
         }
         Ok(read(&words, &self.outputs))

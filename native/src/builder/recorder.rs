@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::Location;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use super::define::Circuit;
@@ -24,11 +25,16 @@ pub struct Wire {
 /// How many recorders there have been.
 static RECORDERS: AtomicUsize = AtomicUsize::new(0);
 
+/// The folder of this crate's source, as a [`Location`] spells it.
+const OUR_SOURCE: &str = file!().split_at(file!().len() - "builder/recorder.rs".len()).0;
+
 /// The builder that writes a [`Netlist`].
 pub struct Recorder<F: Field> {
     number: usize,
     netlist: Netlist<F>,
     values: Vec<Option<F>>,
+    /// The last call from outside this crate that could assert something.
+    caller: &'static Location<'static>,
 }
 
 /// It hides the values of the inputs.
@@ -43,6 +49,7 @@ impl<F: Field> Netlist<F> {
     ///
     /// # Errors
     /// It fails where the circuit misuses the builder, such as with a slice of the wrong length.
+    #[track_caller]
     pub fn of(circuit: &impl Circuit<Field = F>) -> Result<(Self, Option<Vec<F>>), Error> {
         Self::record(|recorder| circuit.define(recorder))
     }
@@ -51,13 +58,15 @@ impl<F: Field> Netlist<F> {
     ///
     /// # Errors
     /// It passes on the error of `define`.
+    #[track_caller]
     pub fn record(
         define: impl FnOnce(&mut Recorder<F>) -> Result<(), Error>,
     ) -> Result<(Self, Option<Vec<F>>), Error> {
         let (inputs, steps, outputs, names, reserved) = Default::default();
         let netlist = Self { wires: 0, inputs, steps, outputs, names, reserved };
         let number = RECORDERS.fetch_add(1, Ordering::Relaxed);
-        let mut recorder = Recorder { number, netlist, values: Vec::new() };
+        let caller = Location::caller();
+        let mut recorder = Recorder { number, netlist, values: Vec::new(), caller };
         define(&mut recorder)?;
         Ok((recorder.netlist, recorder.values.into_iter().collect()))
     }
@@ -76,15 +85,16 @@ impl<F: Field> Recorder<F> {
         Ok(wires.iter().map(|wire| wire.index).collect())
     }
 
+    #[track_caller]
     fn push(
         &mut self,
         operation: Operation<F>,
         operands: &[Wire],
         results: usize,
     ) -> Result<Vec<Wire>, Error> {
-        let step =
-            Step { operation, operands: self.indices(operands)?, result: self.netlist.wires };
-        self.netlist.steps.push(step);
+        self.note_caller();
+        let (operands, result) = (self.indices(operands)?, self.netlist.wires);
+        self.netlist.steps.push(Step { operation, operands, result, caller: self.caller });
         Ok(self.new_wires(results))
     }
 }
@@ -140,6 +150,12 @@ impl<F: Field> Builder for Recorder<F> {
         let permuted = self.push(Operation::Call(instance.clone()), state, instance.width())?;
         state[..permuted.len()].copy_from_slice(&permuted);
         Ok(())
+    }
+
+    fn note_caller(&mut self) {
+        if !Location::caller().file().starts_with(OUR_SOURCE) {
+            self.caller = Location::caller();
+        }
     }
 
     fn add(&mut self, left: &Wire, right: &Wire) -> Result<Wire, Error> {

@@ -43,7 +43,9 @@ impl Order {
 impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     /// What [`Instance::hash_bytes`] computes of `bytes`, one to a word. It asserts that they are
     /// bytes.
+    #[track_caller]
     pub fn hash_bytes(&mut self, bytes: &[B::Word]) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let (order, b) = (Order::of(self.instance)?, &mut *self.builder);
         bytes.iter().try_for_each(|byte| b.assert_bits(byte, 8, "a byte is above 255"))?;
         let words = bytes.chunks(PIECE).map(|piece| order.pack(b, piece));

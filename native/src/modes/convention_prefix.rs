@@ -13,11 +13,13 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     ///
     /// Every block is absorbed, padded as if the message ended where it does, and the digest is picked
     /// from the last block that the message has.
+    #[track_caller]
     pub fn hash_prefix(
         &mut self,
         buffer: &[B::Word],
         length: &B::Word,
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let (instance, size) = (self.instance, buffer.len());
         let convention = self.convention()?;
         // A one follows the message if its length is below this.

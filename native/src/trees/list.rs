@@ -125,6 +125,7 @@ macro_rules! gadgets_of_a_place {
     () => {
         /// Asserts that `index` is below the size, that `leaf` is in that place, and that it is not
         /// the empty leaf. The two numbers fix the shape of the path, so no inner node passes.
+        #[track_caller]
         pub fn assert_leaf<B: Builder<Field = F>>(
             &self,
             b: &mut B,
@@ -133,11 +134,13 @@ macro_rules! gadgets_of_a_place {
             leaf: &[B::Word],
             opening: Option<&Opening<F>>,
         ) -> Result<(), B::Error> {
+            b.note_caller();
             self.assert_leaf_or_empty(b, head, index, leaf, opening)?;
             self.assert_not_empty(b, leaf)
         }
 
         /// Like [`assert_leaf`](Self::assert_leaf), but the empty leaf of a deleted place passes too.
+        #[track_caller]
         pub fn assert_leaf_or_empty<B: Builder<Field = F>>(
             &self,
             b: &mut B,
@@ -146,12 +149,14 @@ macro_rules! gadgets_of_a_place {
             leaf: &[B::Word],
             opening: Option<&Opening<F>>,
         ) -> Result<(), B::Error> {
+            b.note_caller();
             self.open_leaf(b, head, index, leaf, opening).map(drop)
         }
 
         /// Asserts what [`assert_leaf_or_empty`](Self::assert_leaf_or_empty) does of the `old` leaf,
         /// and returns the head of the tree that has the `new` one in its place. So it also deletes a
         /// leaf, or fills a deleted place again.
+        #[track_caller]
         pub fn update<B: Builder<Field = F>>(
             &self,
             b: &mut B,
@@ -160,6 +165,7 @@ macro_rules! gadgets_of_a_place {
             [old, new]: [&[B::Word]; 2],
             opening: Option<&Opening<F>>,
         ) -> Result<Head<B::Word>, B::Error> {
+            b.note_caller();
             let path = self.open_leaf(b, head, index, old, opening)?;
             Ok(Head { root: self.root_from(b, new, &path, &head.size)?, size: head.size.clone() })
         }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod assertions;
+mod callers;
 mod conformance;
 mod constructors;
 mod conversions;

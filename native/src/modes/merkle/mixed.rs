@@ -161,12 +161,14 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     /// One level of a [`FullOpening`]: the parent of `children`, with `node` in the place that
     /// `selectors` name. It asserts that they name exactly one:
     /// with none, the parent would not depend on `node`.
+    #[track_caller]
     pub fn merkle_parent(
         &mut self,
         node: &[B::Word],
         selectors: &[B::Word],
         children: &[B::Word],
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let arity = selectors.len() + 1;
         let words = self.instance.compression(arity)?.node_words();
         Error::check_elements("a node", words, node.len())?;

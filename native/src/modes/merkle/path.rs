@@ -90,11 +90,13 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     ///
     /// Two leaves on one path give the roots before and after an update. **Two paths do not prove an
     /// append**: use the gadgets of [`trees`](crate::trees) for a tree that changes.
+    #[track_caller]
     pub fn merkle_root(
         &mut self,
         leaf: &[B::Word],
         path: &MerklePath<B::Word>,
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let MerklePath { shape, ref words } = *path;
         Error::check_elements("a leaf", shape.node_words(self.instance)?, leaf.len())?;
         Error::check_elements(
@@ -128,12 +130,14 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
 
     /// One level of a binary path: the parent of `node` and its `sibling`, with `node` on the right
     /// if the bit is 1.
+    #[track_caller]
     pub fn compress_ordered(
         &mut self,
         is_right: &Bit<B::Word>,
         node: &[B::Word],
         sibling: &[B::Word],
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let words = self.instance.compression(2)?.node_words();
         Error::check_elements("a node", words, node.len())?;
         Error::check_elements("a node", words, sibling.len())?;

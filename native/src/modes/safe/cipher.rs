@@ -31,6 +31,7 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
 
     /// The message, as [`Safe::decrypt_with_nonce`](crate::Safe::decrypt_with_nonce) computes it.
     /// It asserts that the tag is right.
+    #[track_caller]
     pub fn decrypt(
         &mut self,
         domain: impl Into<Pattern>,
@@ -38,6 +39,7 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
         nonce: &[B::Word],
         ciphertext: &[B::Word],
     ) -> Result<Vec<B::Word>, B::Error> {
+        self.builder.note_caller();
         let (masked, tag) =
             ciphertext.split_at(ciphertext.len().saturating_sub(B::Field::DIGEST_WORDS));
         let pattern = pattern::<B::Field>(domain.into(), key.len(), nonce.len(), masked.len())?;

@@ -91,12 +91,14 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     /// # Errors
     /// It fails where [`Sponge::new`] or the builder does, and unless `words` are as many as the
     /// bytes take.
+    #[track_caller]
     pub fn sponge_hash_packed(
         &mut self,
         domain: &[u8],
         words: &[B::Word],
         length: usize,
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         Error::check_elements(
             "a message of this many bytes",
             packed_words::<B::Field>(length),
@@ -115,11 +117,13 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     }
 
     /// What [`ByteSponge::hash`] computes of `bytes`, one to a word. It asserts that they are bytes.
+    #[track_caller]
     pub fn sponge_hash_bytes(
         &mut self,
         domain: &[u8],
         bytes: &[B::Word],
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         bytes
             .iter()
             .try_for_each(|byte| self.builder.assert_bits(byte, 8, "a byte is above 255"))?;

@@ -17,12 +17,14 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     /// # Errors
     /// It fails where [`sponge_hash`](Self::sponge_hash) does, and on a buffer of more than 2²⁴
     /// words.
+    #[track_caller]
     pub fn sponge_hash_prefix(
         &mut self,
         domain: &[u8],
         buffer: &[B::Word],
         length: &B::Word,
     ) -> Result<Digest<B::Word>, B::Error> {
+        self.builder.note_caller();
         let mut duplex = self.sponge(domain)?.duplex;
         let Length { is, at_least } = Length::new(&mut *self.builder, length, buffer.len())?;
         let zero = self.builder.constant(B::Field::ZERO)?;

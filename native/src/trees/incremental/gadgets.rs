@@ -17,6 +17,7 @@ use crate::{Digest, Field, Opening};
 impl<F: Field> Incremental<F> {
     /// Asserts that `leaf` is in the tree with this root, and returns its index. It refuses the empty
     /// leaf, which every unused or deleted place holds.
+    #[track_caller]
     pub fn assert_member<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -24,6 +25,7 @@ impl<F: Field> Incremental<F> {
         leaf: &[B::Word],
         opening: Option<&Opening<F>>,
     ) -> Result<B::Word, B::Error> {
+        b.note_caller();
         let path = b.gadget(&self.levels.hash).private_path(self.shape(), opening)?;
         let found = b.gadget(&self.levels.hash).merkle_root(leaf, &path)?;
         b.assert_equal(&found, root, OTHER_ROOT)?;
@@ -37,6 +39,7 @@ impl<F: Field> Incremental<F> {
     ///
     /// A batch can start at any place. In a binary tree it takes about one hash for each leaf and
     /// three for each level, where one leaf takes two for each level.
+    #[track_caller]
     pub fn append<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -44,6 +47,7 @@ impl<F: Field> Incremental<F> {
         leaves: &[B::Word],
         opening: Option<&Opening<F>>,
     ) -> Result<Head<B::Word>, B::Error> {
+        b.note_caller();
         let (count, capacity) = (self.levels.count(leaves.len())?, self.shape().capacity());
         self.shape().check_count(count)?;
         let empty = b.constants(self.empty_leaf())?;

@@ -30,6 +30,7 @@ struct Low<W> {
 impl<F: Field> Indexed<F> {
     /// Asserts that `key` was inserted into the tree with this root. It refuses the keys that every
     /// tree of this kind starts with.
+    #[track_caller]
     pub fn assert_member<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -37,6 +38,7 @@ impl<F: Field> Indexed<F> {
         key: &[B::Word],
         opening: Option<&IndexedOpening<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         let low = self.open_key(b, root, key, opening)?;
         // Those keys fill the first places.
         let (last, capacity) =
@@ -45,6 +47,7 @@ impl<F: Field> Indexed<F> {
     }
 
     /// Like [`assert_member`](Self::assert_member), but the keys that the tree starts with pass too.
+    #[track_caller]
     pub fn assert_member_or_prefilled<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -52,10 +55,12 @@ impl<F: Field> Indexed<F> {
         key: &[B::Word],
         opening: Option<&IndexedOpening<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         self.open_key(b, root, key, opening).map(drop)
     }
 
     /// Asserts that `key` is not in the tree with this root.
+    #[track_caller]
     pub fn assert_absent<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -63,6 +68,7 @@ impl<F: Field> Indexed<F> {
         key: &[B::Word],
         opening: Option<&IndexedOpening<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         let low = self.open_low(b, root, opening)?;
         let is_absent = self.is_in_gap(b, &low, key)?;
         b.assert(&is_absent, NO_GAP)
@@ -70,6 +76,7 @@ impl<F: Field> Indexed<F> {
 
     /// Asserts that `key` is absent and that the tree has room, and returns the head of the tree with
     /// that key.
+    #[track_caller]
     pub fn insert<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -77,11 +84,13 @@ impl<F: Field> Indexed<F> {
         key: &[B::Word],
         insertion: Option<&IndexedInsertion<F>>,
     ) -> Result<Head<B::Word>, B::Error> {
+        b.note_caller();
         let is_padding = constant_bit(b, false)?;
         self.insert_or_pad(b, head, key, &is_padding, insertion)
     }
 
     /// An [`insert`](Self::insert) of each key in turn, so no key can come twice.
+    #[track_caller]
     pub fn insert_batch<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -89,11 +98,13 @@ impl<F: Field> Indexed<F> {
         keys: &[B::Word],
         insertions: Option<&[IndexedInsertion<F>]>,
     ) -> Result<Head<B::Word>, B::Error> {
+        b.note_caller();
         self.insert_each(b, head, keys, insertions, |b, _| constant_bit(b, false))
     }
 
     /// Like [`insert_batch`](Self::insert_batch), but a key of zero is padding, as in Aztec's batches.
     /// It uses up its place and leaves it empty, any number of times.
+    #[track_caller]
     pub fn insert_batch_padded<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -101,6 +112,7 @@ impl<F: Field> Indexed<F> {
         keys: &[B::Word],
         insertions: Option<&[IndexedInsertion<F>]>,
     ) -> Result<Head<B::Word>, B::Error> {
+        b.note_caller();
         self.insert_each(b, head, keys, insertions, words::is_zero)
     }
 

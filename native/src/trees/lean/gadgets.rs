@@ -27,6 +27,7 @@ struct Level<W> {
 impl<F: Field> Lean<F> {
     /// Asserts that `leaf` is a leaf of the tree with this head, and returns its index. It refuses
     /// zero, which marks a member who was removed.
+    #[track_caller]
     pub fn assert_member<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -34,6 +35,7 @@ impl<F: Field> Lean<F> {
         leaf: &[B::Word],
         opening: Option<&Opening<F>>,
     ) -> Result<B::Word, B::Error> {
+        b.note_caller();
         let index = b.private(opening.map(|opening| element(opening.index())).transpose()?)?;
         self.assert_leaf(b, head, &index, leaf, opening).map(|()| index)
     }
@@ -45,6 +47,7 @@ impl<F: Field> Lean<F> {
     /// imitate, such as [`sponge_hash`](crate::builder::Gadget::sponge_hash). Even then the children of
     /// a leaf pass, so a person who registers the parent of two identities counts as both of them.
     /// [`assert_member`](Self::assert_member) has neither fault.
+    #[track_caller]
     pub fn assert_node<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -52,6 +55,7 @@ impl<F: Field> Lean<F> {
         node: &[B::Word],
         path: Option<&LeanPath<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         let (depth, words) = (self.depth(), self.node_words());
         Error::check_elements("a node", words, node.len())?;
         let is_removed = words::is_zero(b, node)?;
@@ -79,6 +83,7 @@ impl<F: Field> Lean<F> {
 
     /// Returns the head of the tree with one or more `leaves` added, and asserts that they fit. The
     /// old root takes one hash for each level, and so does each leaf.
+    #[track_caller]
     pub fn append<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -86,6 +91,7 @@ impl<F: Field> Lean<F> {
         leaves: &[B::Word],
         opening: Option<&Opening<F>>,
     ) -> Result<Head<B::Word>, B::Error> {
+        b.note_caller();
         let full = "the leaves do not fit in the tree";
         self.levels.count(leaves.len())?;
         // For each set bit of the size, the tree has one whole subtree of that height: a peak.

@@ -38,6 +38,7 @@ struct Vacancy<W> {
 /// A gadget fails on words or a witness of the wrong length, and where the builder does.
 impl<F: Field> Sparse<F> {
     /// Asserts that `key` has this value in the tree with this root.
+    #[track_caller]
     pub fn assert_member<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -46,12 +47,14 @@ impl<F: Field> Sparse<F> {
         value: &[B::Word],
         opening: Option<&SparseOpening<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         let path = self.private_path(b, key, opening)?;
         let found = self.root_with(b, key, value, &path)?;
         b.assert_equal(&found, root, OTHER_ROOT)
     }
 
     /// Asserts that `key` has no value in the tree with this root.
+    #[track_caller]
     pub fn assert_absent<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -59,11 +62,13 @@ impl<F: Field> Sparse<F> {
         key: &[B::Word],
         opening: Option<&SparseOpening<F>>,
     ) -> Result<(), B::Error> {
+        b.note_caller();
         self.open_vacancy(b, root, key, opening).map(drop)
     }
 
     /// Asserts that `key` has the `old` value, and returns the root of the tree in which it has the
     /// `new` one.
+    #[track_caller]
     pub fn update<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -72,6 +77,7 @@ impl<F: Field> Sparse<F> {
         [old, new]: [&[B::Word]; 2],
         opening: Option<&SparseOpening<F>>,
     ) -> Result<Vec<B::Word>, B::Error> {
+        b.note_caller();
         let path = self.private_path(b, key, opening)?;
         let found = self.root_with(b, key, old, &path)?;
         b.assert_equal(&found, root, OTHER_ROOT)?;
@@ -80,6 +86,7 @@ impl<F: Field> Sparse<F> {
 
     /// Asserts that `key` is absent and has room, and returns the root of the tree in which it has
     /// this value.
+    #[track_caller]
     pub fn insert<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -88,12 +95,14 @@ impl<F: Field> Sparse<F> {
         value: &[B::Word],
         opening: Option<&SparseOpening<F>>,
     ) -> Result<Vec<B::Word>, B::Error> {
+        b.note_caller();
         let vacancy = self.open_vacancy(b, root, key, opening)?;
         let path = self.extend(b, &vacancy)?;
         self.root_with(b, key, value, &path)
     }
 
     /// Asserts that `key` has this value, and returns the root of the tree without it.
+    #[track_caller]
     pub fn delete<B: Builder<Field = F>>(
         &self,
         b: &mut B,
@@ -102,6 +111,7 @@ impl<F: Field> Sparse<F> {
         value: &[B::Word],
         deletion: Option<&SparseDeletion<F>>,
     ) -> Result<Vec<B::Word>, B::Error> {
+        b.note_caller();
         // It is the insert that would undo it.
         let vacancy = self.private_vacancy(b, key, deletion.map(|it| &it.opening))?;
         let path = self.extend(b, &vacancy)?;
