@@ -1,6 +1,8 @@
 //! What the benchmarks time: the work of hashloom and of its peers, in one form.
 
 pub mod contests;
+#[cfg(feature = "provers")]
+mod path;
 #[cfg(feature = "peers")]
 pub mod peers;
 
@@ -8,6 +10,9 @@ use std::hint::black_box;
 
 use hashloom_native::groestl::Digest;
 use hashloom_native::{Field, Instance};
+
+#[cfg(feature = "provers")]
+pub use path::Membership;
 
 /// The calls in a batch. It is the most that stay on one thread under the `parallel` feature.
 pub const BATCH: usize = 256;

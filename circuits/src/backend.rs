@@ -54,7 +54,7 @@ impl Backend {
         }
     }
 
-    /// Whether it is one of the two that have no lookups, and only an insecure setup.
+    /// Whether it is one of the two that have no lookups, and that benchmarks give an insecure setup.
     #[doc(hidden)]
     pub fn is_arithmetic(self) -> bool {
         matches!(self, Self::Dusk | Self::Groth16)
@@ -85,7 +85,7 @@ impl Backend {
     }
 
     /// Fails unless it can make and check proofs for a contract.
-    fn check_evm(self) -> Result<(), Error> {
+    pub(crate) fn check_evm(self) -> Result<(), Error> {
         Err(Error::BadInput(match self {
             Self::Halo2Kzg if cfg!(feature = "evm") => return Ok(()),
             Self::Halo2Kzg => {

@@ -2,14 +2,24 @@
 
 pub use crate::drivers::case::{Case, evaluate};
 pub use crate::drivers::{audit, bench, certify, sample};
-pub use crate::io::{files, interrupt, memory};
+#[cfg(not(target_family = "wasm"))]
+pub use crate::io::interrupt;
+pub use crate::io::{files, memory};
 
 /// What a backend supplies.
 pub mod prover {
     pub use crate::prover::*;
 }
 
-/// What proof files share with the library's proofs.
+/// What the command's proof files share with the library's proofs.
+pub mod proof {
+    pub use crate::proof::{Encoded, FORMAT, MAX_FILE_BYTES, VERSION, calldata, parse};
+    pub use crate::public::{check_public, order};
+}
+
+/// What the command needs to read and write keys.
 pub mod keys {
-    pub use crate::keys::{calldata, check_public};
+    pub use crate::keys::MAX_FILE_BYTES;
+    pub use crate::snarkjs::ZKEY_MAGIC;
+    pub use crate::verifying_key::{MAX_KEY_BYTES, field_of, is_verifying_key};
 }

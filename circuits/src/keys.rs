@@ -1,105 +1,74 @@
-//! The keys of a user's circuit, its proofs, and the file that stores the keys.
-//!
-//! | Bytes of a key file | Content |
-//! |---|---|
-//! | One line | `hashloom-keys`, the version, the backend, the layout, `zk` or `no-zk`, and any mark of the setup |
-//! | 32 | The fingerprint of the circuit |
-//! | Any number | What the backend cannot work out again from the circuit |
-//! | 32 | SHA-256 of all the above |
+//! The keys of a user's circuit, and their file. `docs/internals/formats.md` defines that.
 
 use std::fmt;
 use std::path::Path;
 
+use hashloom_native::Field;
 use hashloom_native::builder::{Circuit, Netlist};
-use hashloom_native::{Bn254, Field};
-use sha2::{Digest, Sha256};
 
-use crate::Error;
-use crate::drivers::case::evaluate;
+use crate::io::checksummed::Format;
 use crate::io::files;
-use crate::prover::{Properties, Prover, Setup};
+use crate::prover::{Origin, Properties, Prover, Setup};
+use crate::snarkjs::ZKEY_MAGIC;
+use crate::{Error, Proof, ProverField, VerifyingKey, verifying_key};
 
-const MAGIC: &str = "hashloom-keys ";
-const VERSION: u32 = 1;
-/// It ends the first line, unless the keys need no setup or are from a known public ceremony.
-const MARK: &str = " insecure-setup";
-const MAX_FILE_BYTES: u64 = 4 << 30;
-
-/// A proof, and the public values that it is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof<F> {
-    /// What the circuit exposed, in order.
-    pub public: Vec<F>,
-    /// The proof system's own bytes. Others can change them and keep the proof valid, so they must
-    /// not serve as an identifier.
-    pub bytes: Vec<u8>,
-}
-
-impl Proof<Bn254> {
-    /// The data of a call to the contract of [`Keys::solidity_verifier`]: each public value in 32
-    /// big-endian bytes, and then the proof's bytes.
-    pub fn calldata(&self) -> Vec<u8> {
-        calldata(&self.public, &self.bytes)
-    }
-}
-
-/// Each public value in 32 big-endian bytes, and then the proof.
-pub fn calldata<F: Field>(public: &[F], proof: &[u8]) -> Vec<u8> {
-    let public = public.iter().flat_map(|word| word.to_limbs().into_iter().rev());
-    public.flat_map(u64::to_be_bytes).chain(proof.iter().copied()).collect()
-}
+/// Version 1 lacks the part that only makes loading faster.
+const FORMAT: Format = Format { magic: "hashloom-keys", version: 2, noun: "key file" };
+/// The longest file of proving keys. Memory is the limit that is met first.
+pub const MAX_FILE_BYTES: u64 = 64 << 30;
 
 /// The proving and verifying keys of one circuit, from [`ProofSystem::setup`](crate::ProofSystem::setup).
 pub struct Keys<F> {
     setup: Setup<F>,
-    /// The first line of their file, without its mark.
-    header: String,
-    has_insecure_setup: bool,
+    backend: &'static str,
+    /// The backend, the layout and the choice of zero knowledge, as their file has them.
+    words: String,
     fingerprint: [u8; 32],
-    outputs: usize,
+    names: Vec<String>,
 }
 
 impl<F: Field> Keys<F> {
-    /// New keys, or those in the file at `saved`.
+    /// New keys, or those in the content of a file.
     pub(crate) fn new(
         prover: &dyn Prover<F>,
         netlist: Netlist<F>,
-        saved: Option<&Path>,
+        mut saved: Option<&[u8]>,
     ) -> Result<Self, Error> {
-        let Properties { backend, layout, zero_knowledge, has_setup, .. } = prover.properties();
-        let header_for = |hiding| format!("{MAGIC}{VERSION} {backend} {layout} {hiding}");
-        let (fingerprint, outputs) = (netlist.fingerprint(), netlist.outputs());
-        let (mut header, mut blinded) =
-            (header_for(if zero_knowledge { "zk" } else { "no-zk" }), None);
-        let mut material = None;
-        if let Some(path) = saved {
-            let refuse = |cause: &str| files::unreadable(path, &cause);
-            let (found, mut body) = read(path)?;
-            if found != header {
-                let other = "the keys are for another backend, layout or choice of zero knowledge";
-                blinded = prover.with_stock_blinding().filter(|_| found == header_for("zk"));
-                header = blinded.as_ref().map(|_| found).ok_or_else(|| refuse(other))?;
+        let Properties { backend, layout, zero_knowledge, .. } = prover.properties();
+        let words_for = |hiding| format!("{backend} {layout} {hiding}");
+        let (fingerprint, names) = (netlist.fingerprint(), netlist.names().into());
+        let (mut words, mut blinded) =
+            (words_for(if zero_knowledge { "zk" } else { "no-zk" }), None);
+        let refuse = |cause: &str| Error::BadInput(cause.into());
+        match saved {
+            Some(bytes) if !bytes.starts_with(ZKEY_MAGIC) => {
+                let (found, body) = FORMAT.read(bytes)?;
+                if found != words {
+                    let other =
+                        "the keys are for another backend, layout or choice of zero knowledge";
+                    blinded = prover.with_stock_blinding().filter(|_| found == words_for("zk"));
+                    words = blinded.as_ref().map(|_| found.into()).ok_or_else(|| refuse(other))?;
+                }
+                let material = body.strip_prefix(&fingerprint);
+                saved = Some(material.ok_or_else(|| refuse("the keys are for another circuit"))?);
             }
-            if !body.starts_with(&fingerprint) {
-                return Err(refuse("the keys are for another circuit"));
-            }
-            material = Some(body.split_off(fingerprint.len()));
+            Some(_) if prover.snarkjs().is_none() => return Err(refuse("a .zkey is for groth16")),
+            _ => {}
         }
         let circuit = blinded.as_deref().unwrap_or(prover).compile(netlist, None)?;
-        let setup = circuit.setup(material.as_deref(), false)?;
-        let has_insecure_setup = has_setup && setup.keys.ceremony().is_none();
-        Ok(Self { setup, header, has_insecure_setup, fingerprint, outputs })
+        Ok(Self { setup: circuit.setup(saved, false)?, backend, words, fingerprint, names })
     }
 
     /// The name of the public ceremony that the keys come from, if hashloom knows it.
     pub fn ceremony(&self) -> Option<&'static str> {
-        self.setup.keys.ceremony()
+        self.setup.keys.origin().ceremony()
     }
 
-    /// Whether the keys come from a setup other than a known [`ceremony`](Self::ceremony). Whoever
-    /// made that setup may be able to forge proofs. Their file and their contract say so too.
+    /// Whether the keys come from a setup other than a known [`ceremony`](Self::ceremony) or a `.zkey`
+    /// that you gave. Whoever made that setup may be able to forge proofs. Their files and their
+    /// contract say so too.
     pub fn has_insecure_setup(&self) -> bool {
-        self.has_insecure_setup
+        self.setup.keys.origin() == Origin::Insecure
     }
 
     /// The rows of the circuit, before padding.
@@ -133,11 +102,7 @@ impl<F: Field> Keys<F> {
     /// # Errors
     /// It gives [`Error::Failed`] unless the proof has these values, and holds.
     pub fn verify(&self, public: &[F], proof: &Proof<F>) -> Result<(), Error> {
-        check_public(&proof.public, public)?;
-        match public.len() == self.outputs && self.setup.keys.verify(public, &proof.bytes) {
-            true => Ok(()),
-            false => Err(Error::Failed("the proof does not verify".into())),
-        }
+        verifying_key::verify(&*self.setup.keys, &self.names, public, proof)
     }
 
     /// The Solidity source of a contract that verifies these keys' proofs. A call with
@@ -160,40 +125,55 @@ impl<F: Field> Keys<F> {
         self.setup.keys.solidity_verifier()
     }
 
+    /// The content of the file that [`save`](Self::save) writes, for
+    /// [`ProofSystem::load_bytes`](crate::ProofSystem::load_bytes).
+    ///
+    /// # Errors
+    /// It fails if the backend cannot write its keys.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let body = [&self.fingerprint[..], &self.setup.keys.save()?];
+        Ok(FORMAT.write(&self.words, self.has_insecure_setup(), &body))
+    }
+
     /// Writes the keys to a file, atomically. [`ProofSystem::load`](crate::ProofSystem::load) reads it.
     ///
     /// # Errors
     /// It fails if the file cannot be written, or if it holds anything but these same keys. Other keys
     /// may be the only copy of a setup.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, body) =
-            (path.as_ref(), [&self.fingerprint[..], &self.setup.keys.save()?].concat());
-        let are_these = || read(path).is_ok_and(|old| old.0 == self.header && old.1 == body);
-        files::check_replaceable(path, "these keys", are_these)?;
-        let mark = if self.has_insecure_setup { MARK } else { "" };
-        let mut bytes = [format!("{}{mark}\n", self.header).as_bytes(), &body].concat();
-        bytes.extend(Sha256::digest(&bytes));
-        files::write_atomically(path, &bytes).map_err(|error| files::unwritable(path, &error))
+        let (path, bytes) = (path.as_ref(), self.to_bytes()?);
+        let are_these = || {
+            let old = files::read(path, bytes.len() as u64)?;
+            let (old, new) = (FORMAT.read(&old)?, FORMAT.read(&bytes)?);
+            Ok::<_, Error>(old.0 == new.0 && new.1.starts_with(old.1))
+        };
+        files::save(path, &bytes, "these keys", || are_these().unwrap_or(false))
     }
 }
 
-impl<F> fmt::Debug for Keys<F> {
+impl<F: ProverField> Keys<F> {
+    /// The key to publish, with which others verify without the circuit. The [crate](crate) has an
+    /// example.
+    ///
+    /// # Errors
+    /// It fails if the key would take more than 4 MiB.
+    pub fn verifying_key(&self) -> Result<VerifyingKey<F>, Error> {
+        let key = self.setup.keys.verifying_key()?;
+        VerifyingKey::from_parts(self.backend, key, self.names.clone(), String::new())
+    }
+}
+
+impl<F: Field> fmt::Debug for Keys<F> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Keys")
-            .field("backend", &self.header.split(' ').nth(2).unwrap_or_default())
-            .field("has_insecure_setup", &self.has_insecure_setup)
+            .field("backend", &self.backend)
+            .field("has_insecure_setup", &self.has_insecure_setup())
             .finish_non_exhaustive()
     }
 }
 
-/// Fails unless a proof's public values are the `expected` ones.
-pub fn check_public<F: PartialEq + fmt::Display>(found: &[F], expected: &[F]) -> Result<(), Error> {
-    let difference = match found.iter().zip(expected).position(|(found, meant)| found != meant) {
-        Some(i) => format!("number {} is {}, not {}", i + 1, found[i], expected[i]),
-        None if found.len() == expected.len() => return Ok(()),
-        None => format!("it has {}, not {}", found.len(), expected.len()),
-    };
-    Err(Error::Failed(format!("the proof is about other values: {difference}")))
+pub(crate) fn are_proving_keys(bytes: &[u8]) -> bool {
+    FORMAT.starts(bytes) || bytes.starts_with(ZKEY_MAGIC)
 }
 
 /// A netlist with its inputs and its public values.
@@ -203,24 +183,10 @@ pub(crate) type Run<F> = (Netlist<F>, Vec<F>, Vec<F>);
 pub(crate) fn run<C: Circuit>(circuit: &C) -> Result<Run<C::Field>, Error> {
     let (netlist, inputs) = Netlist::of(circuit)?;
     let inputs = inputs.ok_or(hashloom_native::Error::MissingValue)?;
-    match evaluate(&netlist, &inputs) {
-        Err(error @ hashloom_native::Error::Rejected(_)) => Err(Error::Failed(error.to_string())),
+    match netlist.evaluate(&inputs) {
+        Err(error @ hashloom_native::Error::RejectedAt { .. }) => {
+            Err(Error::Failed(error.to_string()))
+        }
         public => Ok((netlist, inputs, public?)),
     }
-}
-
-/// The first line of a key file without its mark, and what lies between that and the checksum.
-fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
-    let (bytes, refuse) =
-        (files::read(path, MAX_FILE_BYTES)?, |cause: &str| files::unreadable(path, &cause));
-    let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or_else(|| refuse("it is no key file"))?;
-    if !rest.starts_with(format!("{VERSION} ").as_bytes()) {
-        return Err(refuse("its format needs a later hashloom"));
-    }
-    let checked =
-        bytes.split_last_chunk::<32>().filter(|(body, sum)| Sha256::digest(body) == **sum);
-    let (checked, _) = checked.ok_or_else(|| refuse("it is damaged or cut short"))?;
-    let mut parts = checked.splitn(2, |&byte| byte == b'\n');
-    let header = String::from_utf8_lossy(parts.next().unwrap_or_default());
-    Ok((header.trim_end_matches(MARK).into(), parts.next().unwrap_or_default().into()))
 }

@@ -1,14 +1,16 @@
 //! What a backend supplies. The benchmark, the audit, the certifier and proof files need no more.
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
 use hashloom_gadgets::internal::{ForgeryKind, Omission};
 use hashloom_gadgets::soundness::{Constraints, Violation};
 use hashloom_native::Field;
 use hashloom_native::builder::Netlist;
+use rayon::prelude::*;
+use web_time::Instant;
 
 use crate::Error;
+use crate::io::memory;
 
 /// A backend over one field, in one layout.
 pub trait Prover<F: Field>: Send + Sync {
@@ -21,6 +23,15 @@ pub trait Prover<F: Field>: Send + Sync {
         netlist: Netlist<F>,
         omission: Option<Omission>,
     ) -> Result<Box<dyn Compiled<F>>, Error>;
+
+    /// Reads what [`KeyPair::verifying_key`] gave in any layout, for so many public values. No bytes
+    /// may make it, or the verifier that it returns, panic.
+    fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<F>>, Error>;
+
+    /// Its files in the formats of snarkjs, if that has the same proof system.
+    fn snarkjs(&self) -> Option<&'static dyn Snarkjs<F>> {
+        None
+    }
 
     /// The same with Plonky2's own blinding, which stored keys and proofs may have. It changes the
     /// circuit, and does not hide the witness.
@@ -38,11 +49,9 @@ pub struct Properties {
     pub layout: &'static str,
     /// Whether its proofs hide the witness.
     pub zero_knowledge: bool,
-    /// Whether its soundness rests on a trusted setup.
-    pub has_setup: bool,
     /// Whether it makes its own setup, and could forge proofs with what it then learns.
     pub insecure_setup: bool,
-    /// It refuses more than 2^`max_k` rows.
+    /// A benchmark makes no chain of more than 2^`max_k` rows.
     pub max_k: u32,
     /// Whether its benchmark chains compressions, and not bare permutations.
     pub chains_compressions: bool,
@@ -72,8 +81,8 @@ pub trait Compiled<F: Field>: Send + Sync {
         true
     }
 
-    /// Makes the keys, or restores them from what [`KeyPair::save`] gave. Unless `will_prove`, the
-    /// proving key may wait until it is needed.
+    /// Makes the keys, or restores them from what [`KeyPair::save`] gave or from a ceremony's file.
+    /// Unless `will_prove`, the proving key may wait until it is needed.
     fn setup(&self, saved: Option<&[u8]>, will_prove: bool) -> Result<Setup<F>, Error>;
 
     /// The constraints that the real prover holds, with the witness for `inputs`.
@@ -108,28 +117,77 @@ pub struct Setup<F> {
 }
 
 /// The proving and verifying keys of one circuit.
-pub trait KeyPair<F>: Send + Sync {
+pub trait KeyPair<F: Field>: Verifier<F> {
     /// A proof that `inputs` give `public`.
     fn prove(&self, inputs: &[F], public: &[F]) -> Result<Vec<u8>, Error>;
 
     /// A proof of any witness in the numbering of `constraints`, whether or not it is right.
     fn prove_witness(&self, constraints: &Constraints<F>, witness: &[F]) -> Result<Vec<u8>, Error>;
 
+    /// What does not follow from the circuit, and then what is slow to work out from it. A verifier
+    /// must not rely on that second part, since anyone may have written the file.
+    fn save(&self) -> Result<Vec<u8>, Error>;
+
+    /// All that [`Prover::verifier`] needs.
+    fn verifying_key(&self) -> Result<Vec<u8>, Error>;
+}
+
+/// A proof with its public values, which have the circuit's length.
+pub type Claimed<'a, F> = (&'a [F], &'a [u8]);
+
+/// The verifying key of one circuit.
+pub trait Verifier<F: Field>: Send + Sync {
     /// Whether `proof` holds for `public`, which has the circuit's length.
     fn verify(&self, public: &[F], proof: &[u8]) -> bool;
 
-    /// The part of the keys that does not follow from the circuit.
-    fn save(&self) -> Result<Vec<u8>, Error>;
-
-    /// The name of the public ceremony that their reference string is from.
-    fn ceremony(&self) -> Option<&'static str> {
-        None
+    /// Whether all the proofs hold.
+    fn verify_all(&self, proofs: &[Claimed<'_, F>]) -> bool {
+        proofs.par_iter().all(|(public, proof)| self.verify(public, proof))
     }
+
+    /// Where its setup is from.
+    fn origin(&self) -> Origin;
 
     /// The source of a contract that accepts the proofs that [`verify`](Self::verify) does.
     fn solidity_verifier(&self) -> Result<String, Error> {
         Err(no_contract())
     }
+}
+
+/// Where the secret behind some keys is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The proof system has none.
+    NoSetup,
+    /// From the public ceremony of this name.
+    Ceremony(&'static str),
+    /// From a ceremony for this circuit, which the user brought.
+    Snarkjs,
+    /// From one process, or from a reference string that nobody vouches for.
+    Insecure,
+}
+
+impl Origin {
+    /// The name of the public ceremony.
+    pub fn ceremony(self) -> Option<&'static str> {
+        if let Self::Ceremony(name) = self { Some(name) } else { None }
+    }
+}
+
+/// Conversions to and from the files of snarkjs. Keys and proofs are in the backend's own bytes.
+pub trait Snarkjs<F: Field>: Sync {
+    /// The `.r1cs` file.
+    fn r1cs(&self, netlist: Netlist<F>) -> Result<Vec<u8>, Error>;
+    /// The `.wtns` file.
+    fn wtns(&self, netlist: Netlist<F>, inputs: &[F]) -> Result<Vec<u8>, Error>;
+    /// `verification_key.json`.
+    fn write_key(&self, key: &[u8]) -> Result<String, Error>;
+    /// The key in that file, and the number of its public values.
+    fn read_key(&self, json: &[u8]) -> Result<(Vec<u8>, usize), Error>;
+    /// `proof.json`.
+    fn write_proof(&self, proof: &[u8]) -> Result<String, Error>;
+    /// The proof in that file.
+    fn read_proof(&self, json: &[u8]) -> Result<Vec<u8>, Error>;
 }
 
 /// A circuit's real constraints with an honest witness, and the means to depart from it.
@@ -191,8 +249,22 @@ pub(crate) fn no_contract() -> Error {
     Error::BadInput("only halo2-kzg has a contract, and only with `Settings::with_evm`".into())
 }
 
+/// For bytes that have the right checksum, and that hashloom cannot have written.
+pub(crate) fn malformed_key() -> Error {
+    Error::BadInput("the key is malformed".into())
+}
+
 /// The result of `work`, and the milliseconds that it took.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_secs_f64() * 1e3)
+}
+
+/// Fails if a circuit of 2^`k` rows is beyond the prover's `limit`, or would not fit in memory.
+pub(crate) fn check_size(k: u32, limit: u32, bytes_per_row: usize) -> Result<(), Error> {
+    if k > limit {
+        let cause = format!("the circuit needs 2^{k} rows, and the limit is 2^{limit}");
+        return Err(Error::BadInput(cause));
+    }
+    memory::check(&format!("a circuit of 2^{k} rows"), bytes_per_row as f64 * f64::from(k).exp2())
 }

@@ -9,10 +9,11 @@ use hashloom_native::builder::{Circuit, Netlist};
 
 use crate::Error;
 use crate::drivers::audit::{Scope, audit};
-use crate::drivers::bench::{Measurement, Runs, least_k, measure};
+use crate::drivers::bench::{Measurement, Runs, measure};
 use crate::drivers::case::Case;
 use crate::drivers::certify::certify;
-use crate::keys::{Keys, run};
+use crate::io::files;
+use crate::keys::{Keys, MAX_FILE_BYTES, run};
 use crate::prover::{Properties, Prover};
 use crate::settings::Settings;
 
@@ -31,12 +32,14 @@ impl<F: Field> ProofSystem<F> {
     /// setup would be insecure and the [`Settings`] do not allow that. Plonky2's proofs do not
     /// hide the witness, so it fails unless they turn zero knowledge off.
     pub fn setup(&self, circuit: &impl Circuit<Field = F>) -> Result<Keys<F>, Error> {
-        self.keys(circuit, None)
+        self.check_setup(true)?;
+        self.check_hiding()?;
+        Keys::new(&*self.prover, Netlist::of(circuit)?.0, None)
     }
 
-    /// Reads the keys of `circuit`, which needs no witness, from what [`Keys::save`] wrote. Whoever
-    /// wrote a file of keys from an insecure setup can forge proofs. With [`Settings::with_srs`], KZG
-    /// takes that string and none from the file.
+    /// Reads the keys of `circuit`, which needs no witness, from what [`Keys::save`] wrote, or on
+    /// Groth16 from the `.zkey` of [a ceremony](crate::snarkjs). Whoever wrote a file of keys from an
+    /// insecure setup can forge proofs. With [`Settings::with_srs`], KZG takes that string and no other.
     ///
     /// # Errors
     /// It fails where [`setup`](Self::setup) does, and if the file is damaged or is for another
@@ -46,26 +49,45 @@ impl<F: Field> ProofSystem<F> {
         circuit: &impl Circuit<Field = F>,
         path: impl AsRef<Path>,
     ) -> Result<Keys<F>, Error> {
-        self.keys(circuit, Some(path.as_ref()))
+        self.check_hiding()?;
+        let path = path.as_ref();
+        self.load_bytes(circuit, &files::read(path, MAX_FILE_BYTES)?)
+            .map_err(|it| it.about(path.display()))
     }
 
-    fn keys(
+    /// Like [`load`](Self::load), from the content of the file, as a browser has it.
+    ///
+    /// # Errors
+    /// It fails as [`load`](Self::load) does.
+    pub fn load_bytes(
         &self,
         circuit: &impl Circuit<Field = F>,
-        saved: Option<&Path>,
+        bytes: &[u8],
     ) -> Result<Keys<F>, Error> {
-        let Properties { backend, insecure_setup, zero_knowledge, .. } = self.prover.properties();
-        if insecure_setup && !self.settings.insecure_setup {
+        self.check_hiding()?;
+        let keys = Keys::new(&*self.prover, Netlist::of(circuit)?.0, Some(bytes))?;
+        self.check_setup(keys.has_insecure_setup()).map(|()| keys)
+    }
+
+    /// Fails for keys that `may_be_insecure`, unless the settings have said where a setup comes from.
+    fn check_setup(&self, may_be_insecure: bool) -> Result<(), Error> {
+        let Properties { backend, insecure_setup, .. } = self.prover.properties();
+        if may_be_insecure && insecure_setup && !self.settings.insecure_setup {
             return Err(Error::BadInput(format!(
-                "{backend} needs a trusted setup: give KZG a ceremony's string with `Settings::with_srs`, or accept an insecure one with `Settings::with_insecure_setup`"
+                "{backend} needs a trusted setup: give KZG a ceremony's string with `Settings::with_srs`, `load` a ceremony's .zkey on Groth16, or accept an insecure one with `Settings::with_insecure_setup`"
             )));
         }
+        Ok(())
+    }
+
+    fn check_hiding(&self) -> Result<(), Error> {
+        let Properties { backend, zero_knowledge, .. } = self.prover.properties();
         if self.settings.zero_knowledge && !zero_knowledge {
             return Err(Error::BadInput(format!(
                 "{backend}'s proofs do not hide the witness: accept that with `Settings::with_zero_knowledge(false)`"
             )));
         }
-        Keys::new(&*self.prover, Netlist::of(circuit)?.0, saved)
+        Ok(())
     }
 
     /// Proves and verifies `circuit` up to five times, and reports what that cost.
@@ -76,7 +98,6 @@ impl<F: Field> ProofSystem<F> {
     pub fn bench(&self, circuit: &impl Circuit<Field = F>) -> Result<Measurement, Error> {
         let (netlist, inputs, public) = run(circuit)?;
         let compiled = self.prover.compile(netlist, None)?;
-        least_k(&*self.prover, &*compiled)?;
         measure(&*self.prover, &*compiled, (&inputs, &public), Runs::Several)
     }
 

@@ -1,9 +1,11 @@
-//! The terms in which `hashloom-circuits` plays a cheating prover. **This module may change in any
-//! release.**
+//! The terms in which `hashloom-circuits` plays a cheating prover, and reads Halo2's keys. **This
+//! module may change in any release.**
 
 pub use crate::compile::forgery::{ForgeryKind, Omission};
 #[cfg(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg")))]
 pub use crate::halo2::compile::forge::{Cheat, RegionForgery};
+#[cfg(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg")))]
+pub use crate::soundness::{debug::Tree, plonkish::Place};
 
 /// For Dusk Plonk and R1CS.
 #[cfg(any(feature = "dusk", feature = "r1cs"))]
@@ -15,6 +17,7 @@ pub mod arithmetic {
 #[cfg(all(feature = "audit", feature = "halo2"))]
 pub mod halo2 {
     pub use crate::halo2::audit::*;
+    pub use crate::halo2::record::{FixedPart, fixed_part};
 }
 
 /// For the chips on halo2-axiom.

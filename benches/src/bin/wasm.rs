@@ -1,9 +1,9 @@
-//! The module that `benches/wasm/bench.mjs` times under Node. Elsewhere it does nothing.
+//! The module that `benches/js/wasm.mjs` times under Node. Elsewhere it does nothing.
 #![cfg_attr(target_family = "wasm", no_main)]
 
 #[cfg(not(target_family = "wasm"))]
 fn main() {
-    eprintln!("build this for wasm32-unknown-unknown, and run it with benches/wasm/bench.mjs");
+    eprintln!("build this for wasm32-unknown-unknown, and run it with benches/js/wasm.mjs");
 }
 
 /// Exports functions that chain so many compressions, and return the end's lowest 64 bits.

@@ -100,12 +100,24 @@ impl Statement {
             _ => instance.with_published_convention(),
         }
         .allowing_invertible_compression();
-        let netlist = function(self.inputs(instance)?, |b, inputs| self.run(b, instance, inputs))?;
+        let run = |b: &mut _, inputs| self.run(b, instance, inputs);
+        let netlist = named(self.names(), self.inputs(instance)?, run)?;
         let netlist = netlist.reserving(Operation::Call(instance.clone()));
         Ok(match self {
             Self::BytesHash(_) => netlist.reserving(Operation::SplitBytes),
             _ => netlist,
         })
+    }
+
+    /// The names of its public values.
+    fn names(&self) -> &'static [&'static str] {
+        match self {
+            Self::Permutation => &["input", "output"],
+            Self::Membership(_) => &["root"],
+            Self::PublishedHash(_) | Self::SpongeHash(_) | Self::BytesHash(_) => &["digest"],
+            Self::HashUnder(..) | Self::BytesUnder(..) => &["digest"],
+            _ => &["output"],
+        }
     }
 
     fn run<B: Builder>(
@@ -176,7 +188,7 @@ impl Statement {
 /// The circuit of a [`Statement::Membership`], which also asserts that its leaf is not `empty`.
 pub fn refusing_leaf<F: Field>(path: &Netlist<F>, empty: &[F]) -> Result<Netlist<F>, Error> {
     check_elements("the empty leaf", path.outputs(), empty.len())?;
-    function(path.inputs(), |b, inputs| {
+    named(&["root"], path.inputs(), |b, inputs| {
         let mut is_member: Option<Bit<Wire>> = None;
         for (word, &value) in inputs.iter().zip(empty) {
             let value = b.constant(value)?;
@@ -199,7 +211,7 @@ pub fn membership_inputs<F: Field>(
 
 /// The Grøstl digest of a message of `length` bytes is public.
 pub fn groestl_preimage<F: Field>(size: groestl::Size, length: usize) -> Result<Netlist<F>, Error> {
-    function(length, |b, message| b.groestl(size, &message))
+    named(&["digest"], length, |b, message| b.groestl(size, &message))
 }
 
 /// Each call compresses the last result with the same block. The end of the chain is public.
@@ -222,10 +234,20 @@ pub fn function<F: Field>(
     inputs: usize,
     body: impl FnOnce(&mut builder::Recorder<F>, Vec<Wire>) -> Result<Vec<Wire>, Error>,
 ) -> Result<Netlist<F>, Error> {
+    named(&["output"], inputs, body)
+}
+
+/// Like [`function`], with an equal share of the results under each name.
+fn named<F: Field>(
+    names: &[&str],
+    inputs: usize,
+    body: impl FnOnce(&mut builder::Recorder<F>, Vec<Wire>) -> Result<Vec<Wire>, Error>,
+) -> Result<Netlist<F>, Error> {
     let (netlist, _) = Netlist::record(|b| {
         let inputs = b.private_words(inputs, None)?;
         let outputs = body(b, inputs)?;
-        b.expose(&outputs)
+        let shares = outputs.chunks(outputs.len().div_ceil(names.len()).max(1));
+        names.iter().zip(shares).try_for_each(|(name, words)| b.expose_as(name, words))
     })?;
     Ok(netlist)
 }

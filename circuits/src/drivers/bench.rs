@@ -1,10 +1,11 @@
 //! The benchmark: it proves and verifies a circuit, and reads what that cost.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hashloom_native::Field;
 use hashloom_native::builder::Netlist;
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::Error;
 use crate::drivers::case::evaluate;
@@ -208,10 +209,7 @@ fn further<F: Field>(
 }
 
 /// The least k at which the circuit fits.
-pub(crate) fn least_k<F: Field>(
-    prover: &dyn Prover<F>,
-    circuit: &dyn Compiled<F>,
-) -> Result<u32, Error> {
+fn least_k<F: Field>(prover: &dyn Prover<F>, circuit: &dyn Compiled<F>) -> Result<u32, Error> {
     let Properties { backend, max_k, .. } = prover.properties();
     let least = circuit.rows().next_power_of_two().ilog2();
     for k in least..=max_k {
@@ -220,7 +218,7 @@ pub(crate) fn least_k<F: Field>(
         }
     }
     Err(Error::BadInput(format!(
-        "the circuit is too large: on {backend} the limit is 2^{max_k} rows"
+        "the circuit is too large: on {backend} a benchmark's limit is 2^{max_k} rows"
     )))
 }
 

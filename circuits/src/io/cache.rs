@@ -43,6 +43,9 @@ pub(crate) fn cached<T>(
     write: impl Fn(&T, &mut Vec<u8>) -> io::Result<()>,
     read: impl Fn(&[u8]) -> io::Result<T>,
 ) -> T {
+    if cfg!(target_family = "wasm") {
+        return make();
+    }
     // Unlike `eprintln!`, this does not panic when stderr is closed.
     let warn = |message: String| drop(writeln!(io::stderr(), "warning: {message}"));
     let user_cache = etcetera::choose_base_strategy().ok().map(|base| base.cache_dir());

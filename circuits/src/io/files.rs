@@ -5,7 +5,9 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use crate::Error;
+#[cfg(not(target_family = "wasm"))]
 use crate::io::interrupt::uninterrupted;
+use crate::io::memory;
 
 /// Whether a path is `-`, which stands for standard input or standard output.
 pub fn is_standard(path: &Path) -> bool {
@@ -23,8 +25,11 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
 /// All that [`open`] gives, unless that is more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let too_long = || unreadable(path, &format!("it is longer than the limit of {limit} bytes"));
-    if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > limit) {
-        return Err(too_long());
+    if let Some(file) = fs::metadata(path).ok().filter(|file| file.is_file()) {
+        if file.len() > limit {
+            return Err(too_long());
+        }
+        memory::check("the file", file.len() as f64).map_err(|error| unreadable(path, &error))?;
     }
     let mut bytes = Vec::new();
     open(path)?
@@ -80,6 +85,17 @@ pub fn check_replaceable(
     Err(unwritable(path, &cause))
 }
 
+/// Writes `bytes` atomically, unless [`check_replaceable`] fails.
+pub fn save(
+    path: &Path,
+    bytes: &[u8],
+    what: &str,
+    is_ours: impl FnOnce() -> bool,
+) -> Result<(), Error> {
+    check_replaceable(path, what, is_ours)?;
+    write_atomically(path, bytes).map_err(|error| unwritable(path, &error))
+}
+
 /// Keeps a power cut from undoing a rename. Some systems cannot open a folder.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
     let synced = fs::File::open(folder_of(path)).map_or(Ok(()), |folder| folder.sync_all());
@@ -110,7 +126,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Like [`write_atomically`], but the file is for its owner alone, and a link is replaced.
-pub(crate) fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes, Access::Private)
 }
 
@@ -141,6 +157,12 @@ fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
         draft.persist(path)?;
         sync_folder_of(path)
     })
+}
+
+/// WebAssembly has no signals.
+#[cfg(target_family = "wasm")]
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[cfg(test)]

@@ -10,11 +10,13 @@ use crate::Error;
 
 const GIB: f64 = (1u64 << 30) as f64;
 /// What is taken to be free where the system does not say.
-const ASSUMED: f64 = 8.0 * GIB;
+const ASSUMED: f64 = if cfg!(target_family = "wasm") { 3.0 } else { 8.0 } * GIB;
+/// Asking the system takes milliseconds, which so little is not worth.
+const SMALL: f64 = GIB / 16.0;
 
 /// Fails if `what`, which needs about `bytes`, would not fit in the memory that is free now.
 pub fn check(what: &str, bytes: f64) -> Result<(), Error> {
-    let free = available().unwrap_or(ASSUMED);
+    let free = if bytes <= SMALL { SMALL } else { available().unwrap_or(ASSUMED) };
     if bytes <= free {
         return Ok(());
     }
@@ -59,6 +61,9 @@ fn available() -> Option<f64> {
     });
     // A group's `free_memory` leaves out the page cache, which the kernel gives back on demand.
     let allowed = limits.map(|group| group.total_memory.saturating_sub(group.rss));
+    #[cfg(target_os = "linux")]
+    let free =
+        free.min(rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(free));
     Some(free.min(allowed.unwrap_or(free)) as f64)
 }
 
@@ -67,8 +72,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_system_reports_room_for_a_mebibyte_and_not_for_an_exbibyte() {
-        assert!(available().is_some() && check("this", GIB / 1024.0).is_ok());
+    fn the_system_reports_room_for_128_mebibytes_and_not_for_an_exbibyte() {
+        assert!(available().is_some() && check("this", GIB / 8.0).is_ok());
         let refusal = check("this", GIB * GIB).unwrap_err().to_string();
         assert!(refusal.starts_with("this needs about 1073741824.0 GiB"), "{refusal}");
     }

@@ -1,4 +1,4 @@
-//! The prover that Dusk Plonk and Groth16 share. Both make their own setup.
+//! The prover that Dusk Plonk and Groth16 share. Both make their own setup, unless they are given one.
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
@@ -12,7 +12,10 @@ use hashloom_native::Field;
 use hashloom_native::builder::{Builder, Netlist};
 
 use crate::Error;
-use crate::prover::{Compiled, Cost, Forgery, KeyPair, Properties, Prover, Setup, View};
+use crate::prover::{
+    Compiled, Cost, Forgery, KeyPair, Properties, Prover, Setup, Snarkjs, Verifier, View,
+    check_size,
+};
 use crate::settings::Settings;
 
 /// A proof system on a [`System`] of constraints.
@@ -24,7 +27,12 @@ pub(crate) trait Snark: Send + Sync + 'static {
     const NAME: &'static str;
     /// The wires of a gate, or the matrices of an R1CS.
     const COLUMNS: usize;
+    /// The size of the longest chain in a benchmark.
+    const BENCH_K: u32;
+    /// The size of the largest domain.
     const MAX_K: u32;
+    /// About how much memory the keys and a proof take.
+    const BYTES_PER_ROW: usize;
     /// Whether its proofs hide the witness only if the circuit is [blinded](System::blind).
     const NEEDS_BLINDING: bool;
 
@@ -56,6 +64,13 @@ pub(crate) trait Snark: Send + Sync + 'static {
     fn setup(job: Job<Self::Field>, saved: Option<&[u8]>) -> Result<Timed<Self::Field>, Error>;
 
     fn proof_bytes() -> usize;
+
+    /// See [`Prover::verifier`].
+    fn verifier(key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<Self::Field>>, Error>;
+
+    fn snarkjs() -> Option<&'static dyn Snarkjs<Self::Field>> {
+        None
+    }
 }
 
 pub(crate) type Timed<F> = (Box<dyn KeyPair<F>>, f64);
@@ -75,6 +90,12 @@ pub(crate) struct Job<F: Field> {
 }
 
 impl<F: Field> Job<F> {
+    /// An honest job on zeros, without idle gates.
+    pub(super) fn new(netlist: Netlist<F>) -> Self {
+        let inputs = vec![F::ZERO; netlist.inputs()];
+        Self { netlist: Arc::new(netlist), inputs, cheat: Cheat::default(), is_blinded: false }
+    }
+
     pub(super) fn with_inputs(&self, inputs: &[F]) -> Self {
         Self { inputs: inputs.into(), ..self.clone() }
     }
@@ -112,9 +133,8 @@ impl<P: Snark> Prover<P::Field> for Arithmetic<P> {
             backend: P::NAME,
             layout: self.layout,
             zero_knowledge: self.is_blinded || !P::NEEDS_BLINDING,
-            has_setup: true,
             insecure_setup: true,
-            max_k: P::MAX_K,
+            max_k: P::BENCH_K,
             chains_compressions: false,
             fuses_swaps: false,
         }
@@ -125,12 +145,19 @@ impl<P: Snark> Prover<P::Field> for Arithmetic<P> {
         netlist: Netlist<P::Field>,
         omission: Option<Omission>,
     ) -> Result<Box<dyn Compiled<P::Field>>, Error> {
-        let (inputs, cheat) =
-            (vec![P::Field::ZERO; netlist.inputs()], Cheat { omission, ..Cheat::default() });
-        let job = Job { netlist: Arc::new(netlist), inputs, cheat, is_blinded: self.is_blinded };
+        let cheat = Cheat { omission, ..Cheat::default() };
+        let job = Job { cheat, is_blinded: self.is_blinded, ..Job::new(netlist) };
         let mut system = P::empty();
         let constraints = job.write(&mut system)?.constraints.len();
         Ok(Box::new(LaidOut::<P> { job, rows: P::rows(&system), constraints }))
+    }
+
+    fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<P::Field>>, Error> {
+        P::verifier(key, outputs)
+    }
+
+    fn snarkjs(&self) -> Option<&'static dyn Snarkjs<P::Field>> {
+        P::snarkjs()
     }
 }
 
@@ -159,13 +186,7 @@ impl<P: Snark> Compiled<P::Field> for LaidOut<P> {
     }
 
     fn check_room(&self, k: u32) -> Result<(), Error> {
-        let too_large = || {
-            Error::BadInput(format!(
-                "the circuit needs 2^{k} rows, and the limit is 2^{}",
-                P::MAX_K
-            ))
-        };
-        (k <= P::MAX_K).then_some(()).ok_or_else(too_large)
+        check_size(k, P::MAX_K, P::BYTES_PER_ROW)
     }
 
     fn proof_bytes(&self, _: u32) -> RangeInclusive<usize> {

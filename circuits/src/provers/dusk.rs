@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::arithmetic::{Job, Snark, Timed, unsafe_keys};
 use crate::Error;
-use crate::prover::{KeyPair, timed};
+use crate::prover::{self, KeyPair, Origin, malformed_key, timed};
 
 /// The reference string must be this much longer than the circuit, for blinding.
 const BLINDING: usize = 6;
@@ -38,7 +38,9 @@ impl Snark for Dusk {
 
     const NAME: &'static str = "dusk";
     const COLUMNS: usize = 4;
-    const MAX_K: u32 = 17;
+    const BENCH_K: u32 = 17;
+    const MAX_K: u32 = 28;
+    const BYTES_PER_ROW: usize = 12 << 10;
     const NEEDS_BLINDING: bool = true;
 
     fn empty() -> Composer {
@@ -79,6 +81,14 @@ impl Snark for Dusk {
     fn proof_bytes() -> usize {
         Proof::SIZE
     }
+
+    /// The key starts with six big-endian numbers, of which the fourth counts the public values.
+    fn verifier(key: &[u8], outputs: usize) -> Result<Box<dyn prover::Verifier<F>>, Error> {
+        let has_count = key.get(24..32) == Some(&(outputs as u64).to_be_bytes());
+        let verifier =
+            Verifier::try_from_bytes(key).ok().filter(|it| has_count && it.to_bytes() == key);
+        Ok(Box::new(verifier.ok_or_else(malformed_key)?))
+    }
 }
 
 /// Parameters that are the powers of one secret s outside the domain. With others, the blinding can
@@ -88,8 +98,10 @@ fn read_parameters(bytes: &[u8]) -> Option<PublicParameters> {
     let g = G1Affine::from_reader(&mut rest).ok()?;
     let [h, s_h] = [(); 2].map(|()| G2Affine::from_reader(&mut rest).ok());
     let (h, s_h) = (h?, s_h?);
-    let powers = rest.par_chunks(G1Affine::SIZE).map(|point| G1Affine::from_slice(point).ok());
-    let powers: Vec<_> = powers.collect::<Option<_>>()?;
+    // Dusk's own reader checks the subgroup, below.
+    let point = |bytes: &[u8]| G1Affine::from_compressed_unchecked(bytes.try_into().ok()?).into();
+    let powers = rest.par_chunks(G1Affine::SIZE).map(point);
+    let powers: Vec<G1Affine> = powers.collect::<Option<_>>()?;
     let (first, later) = powers.split_first()?;
     let is_degenerate = |power: &G1Affine| *power == g || power.is_identity().into();
     if *first != g || later.is_empty() || later.iter().any(is_degenerate) || h.is_identity().into()
@@ -130,15 +142,35 @@ impl KeyPair<F> for Keys {
         self.prove_job(&job)
     }
 
+    /// The keys follow from the circuit and the reference string.
+    fn save(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.parameters.to_var_bytes())
+    }
+
+    fn verifying_key(&self) -> Result<Vec<u8>, Error> {
+        Ok(self.verifier.to_bytes())
+    }
+}
+
+impl prover::Verifier<F> for Keys {
+    fn verify(&self, public: &[F], proof: &[u8]) -> bool {
+        prover::Verifier::verify(&self.verifier, public, proof)
+    }
+
+    fn origin(&self) -> Origin {
+        Origin::Insecure
+    }
+}
+
+impl prover::Verifier<F> for Verifier {
     fn verify(&self, public: &[F], proof: &[u8]) -> bool {
         let public: Vec<_> = public.iter().copied().map(to_scalar).collect();
         proof.len() == Proof::SIZE
             && Proof::from_slice(proof)
-                .is_ok_and(|proof| self.verifier.verify(&proof, &public).is_ok())
+                .is_ok_and(|proof| Verifier::verify(self, &proof, &public).is_ok())
     }
 
-    /// The keys follow from the circuit and the reference string.
-    fn save(&self) -> Result<Vec<u8>, Error> {
-        Ok(self.parameters.to_var_bytes())
+    fn origin(&self) -> Origin {
+        Origin::Insecure
     }
 }

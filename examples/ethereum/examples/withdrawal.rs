@@ -10,7 +10,6 @@ use hashloom_native::builder::{Builder, Circuit};
 use hashloom_native::instances::POSEIDON2_BN254_T3 as HASH;
 use hashloom_native::trees::{FileStore, Incremental, Tree};
 use hashloom_native::{Bn254, Field, Opening, Sponge};
-use rand_core_06::{OsRng, RngCore};
 
 struct Withdrawal<'a> {
     notes: &'a Incremental<Bn254>,
@@ -56,8 +55,7 @@ fn main() -> Result<()> {
     println!("deployed {} bytes of code, for a circuit with k = {}", code.deployed_bytes, keys.k());
 
     // Three people each deposit a note.
-    let random = || Bn254::from_limbs([OsRng.next_u64(), OsRng.next_u64(), OsRng.next_u64(), 0]);
-    let secrets = [random()?, random()?, random()?];
+    let secrets = [Bn254::random_secret()?, Bn254::random_secret()?, Bn254::random_secret()?];
     let mut tree = Tree::create(notes, FileStore::create(&tree_file)?)?;
     for secret in secrets {
         tree.append(&Sponge::hash(&HASH, b"note", &[secret])?)?;

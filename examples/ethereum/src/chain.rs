@@ -39,8 +39,9 @@ impl Bytecode {
         });
         let answer = solc(&request)?;
         let code = |part: &str| -> Result<Vec<u8>> {
-            let object =
-                answer["contracts"]["verifier"]["Halo2Verifier"]["evm"][part]["object"].as_str();
+            let contract =
+                answer["contracts"]["verifier"].as_object().and_then(|it| it.values().next());
+            let object = contract.and_then(|it| it["evm"][part]["object"].as_str());
             Ok(hex::decode(object.with_context(|| {
                 format!("solc failed: {:.2000}", answer["errors"].to_string())
             })?)?)
@@ -101,6 +102,12 @@ impl Contract {
     pub fn call(&mut self, data: &[u8]) -> Result<Option<u64>> {
         let result = self.transact(TxKind::Call(self.address), data)?;
         Ok(result.is_success().then(|| result.tx_gas_used()))
+    }
+
+    /// What a call with `data` returns, unless it fails.
+    pub fn answer(&mut self, data: &[u8]) -> Result<Option<Vec<u8>>> {
+        let result = self.transact(TxKind::Call(self.address), data)?;
+        Ok(result.output().filter(|_| result.is_success()).map(|bytes| bytes.to_vec()))
     }
 
     fn transact(&mut self, kind: TxKind, data: &[u8]) -> Result<ExecutionResult> {

@@ -5,25 +5,27 @@ use std::str::FromStr;
 use super::ReadError;
 
 /// A value as `Debug` prints it: a word or a quoted string, and what follows it in brackets.
-pub(crate) struct Tree<'a> {
+#[allow(missing_docs, reason = "it is no stable interface")]
+pub struct Tree<'a> {
     /// The name of the field, or the key in a map, under which the value stands.
-    pub(crate) key: &'a str,
-    pub(crate) word: &'a str,
-    pub(crate) children: Vec<Tree<'a>>,
+    pub key: &'a str,
+    pub word: &'a str,
+    pub children: Vec<Tree<'a>>,
 }
 
+#[allow(missing_docs, reason = "it is no stable interface")]
 impl<'a> Tree<'a> {
-    pub(crate) fn parse(mut text: &'a str) -> Result<Self, ReadError> {
+    pub fn parse(mut text: &'a str) -> Result<Self, ReadError> {
         Self::take(&mut text).filter(|_| text.is_empty()).ok_or_else(unreadable)
     }
 
-    pub(crate) fn field(&self, key: &str) -> Result<&Self, ReadError> {
+    pub fn field(&self, key: &str) -> Result<&Self, ReadError> {
         self.children.iter().find(|child| child.key == key).ok_or_else(unreadable)
     }
 
     /// The value itself, unless it has a field that is not among the `known` words. That might hold
     /// constraints.
-    pub(crate) fn only(&self, known: &str) -> Result<&Self, ReadError> {
+    pub fn only(&self, known: &str) -> Result<&Self, ReadError> {
         match self.children.iter().find(|child| !known.split(' ').any(|key| key == child.key)) {
             Some(child) => {
                 Err(ReadError::Unsupported(format!("the unknown field `{}`", child.key)))
@@ -32,16 +34,16 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub(crate) fn child(&self, index: usize) -> Result<&Self, ReadError> {
+    pub fn child(&self, index: usize) -> Result<&Self, ReadError> {
         self.children.get(index).ok_or_else(unreadable)
     }
 
-    pub(crate) fn number<T: FromStr>(&self) -> Result<T, ReadError> {
+    pub fn number<T: FromStr>(&self) -> Result<T, ReadError> {
         self.word.parse().map_err(|_| unreadable())
     }
 
     /// A field element. `ff`'s derive prints the name of its type around the number.
-    pub(crate) fn element<T: FromStr>(&self) -> Result<T, ReadError> {
+    pub fn element<T: FromStr>(&self) -> Result<T, ReadError> {
         match &self.children[..] {
             [number] => number.number(),
             _ => self.number(),

@@ -4,6 +4,7 @@
 
 mod field;
 mod hash;
+mod key;
 mod prover;
 mod trees;
 
@@ -12,5 +13,6 @@ pub use hashloom_native::internal::limbs::Limbs;
 pub use self::field::DynField;
 pub(crate) use self::field::{lift, object};
 pub use self::hash::{Definition, DynHash, Listed, Opened, erase};
-pub use self::prover::{DynProver, Proved, Topic, Verified};
+pub use self::key::{DynKey, read_key};
+pub use self::prover::{DynProver, MakeKey, Proved, Topic, Verified};
 pub use self::trees::{DynKind, DynTree, TreeParameters};

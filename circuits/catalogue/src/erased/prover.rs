@@ -4,14 +4,15 @@
 //! circuit is therefore estimated from two short ones, before anything large is built.
 
 use hashloom_circuits::internal::evaluate;
-use hashloom_circuits::internal::keys::calldata;
-use hashloom_circuits::internal::prover::{Compiled, Properties, Prover};
-use hashloom_circuits::{Backend, Error, ProverField, Settings};
+use hashloom_circuits::internal::proof::calldata;
+use hashloom_circuits::internal::prover::{Compiled, Properties, Prover, Snarkjs};
+use hashloom_circuits::{Backend, Error, ProverField, Settings, VerifyingKey};
 use hashloom_native::builder::{Netlist, Operation};
 use hashloom_native::internal::limbs::Limbs;
 use hashloom_native::{Field, Instance, groestl, internal};
 
 use super::field::{DynField, lift, lower};
+use super::key::DynKey;
 use crate::claim::Claim;
 use crate::groestl::{check_layout, with_groestl_field};
 use crate::statement;
@@ -34,10 +35,14 @@ pub trait DynProver {
     fn properties(&self) -> Properties;
     /// Takes up Plonky2's own blinding, which stored proofs may have.
     fn use_stock_blinding(&mut self);
-    /// The number of the claim's public values.
-    fn outputs(&self, claim: &Claim) -> Result<usize, Error>;
-    /// The public values and a proof of them.
-    fn prove(&self, claim: &Claim, inputs: &[Limbs]) -> Result<Proved, Error>;
+    /// The name of each of the claim's public values.
+    fn names(&self, claim: &Claim) -> Result<Vec<String>, Error>;
+    /// The public values and a proof of them. Groth16 takes the content of a `.zkey` file.
+    fn prove(&self, claim: &Claim, inputs: &[Limbs], zkey: Option<&[u8]>) -> Result<Proved, Error>;
+    /// The content of the claim's `.r1cs` file.
+    fn r1cs(&self, claim: &Claim) -> Result<Vec<u8>, Error>;
+    /// The content of its `.wtns` file.
+    fn wtns(&self, claim: &Claim, inputs: &[Limbs]) -> Result<Vec<u8>, Error>;
     /// Fails unless `proof` holds for `public`, which has the circuit's length.
     fn verify(&self, claim: &Claim, public: &[Limbs], proof: &[u8]) -> Result<Verified, Error>;
 }
@@ -50,7 +55,12 @@ pub struct Proved {
     pub bytes: Vec<u8>,
     /// The public ceremony that its reference string is from.
     pub ceremony: Option<&'static str>,
+    /// Its verifying key.
+    pub key: MakeKey,
 }
+
+/// Makes a verifying key that holds these words for its statement.
+pub type MakeKey = Box<dyn Fn(String) -> Result<Box<dyn DynKey>, Error>>;
 
 /// A proof that has verified.
 pub struct Verified {
@@ -89,7 +99,7 @@ impl Topic for groestl::Size {
     }
 }
 
-impl<F: Field> DynProver for (Box<dyn Prover<F>>, About<F>) {
+impl<F: ProverField> DynProver for (Box<dyn Prover<F>>, About<F>) {
     fn properties(&self) -> Properties {
         self.0.properties()
     }
@@ -100,17 +110,39 @@ impl<F: Field> DynProver for (Box<dyn Prover<F>>, About<F>) {
         }
     }
 
-    fn outputs(&self, claim: &Claim) -> Result<usize, Error> {
-        Ok(self.1.netlist(claim)?.outputs())
+    fn names(&self, claim: &Claim) -> Result<Vec<String>, Error> {
+        Ok(self.1.netlist(claim)?.names().into())
     }
 
-    fn prove(&self, claim: &Claim, inputs: &[Limbs]) -> Result<Proved, Error> {
+    fn prove(&self, claim: &Claim, inputs: &[Limbs], zkey: Option<&[u8]>) -> Result<Proved, Error> {
         let (prover, netlist, inputs) = (&*self.0, self.1.netlist(claim)?, lift(inputs)?);
-        let public = evaluate(&netlist, &inputs)?;
-        self.1.estimate(prover, claim.clone(), &netlist)?;
-        let keys = compile(prover, netlist)?.setup(None, true)?.keys;
-        let bytes = keys.prove(&inputs, &public)?;
-        Ok(Proved { bytes, public: lower(&public), ceremony: keys.ceremony() })
+        let (public, names) = (evaluate(&netlist, &inputs)?, netlist.names().to_vec());
+        // Nobody builds the circuit again to verify a proof from a `.zkey`, so it needs no limit.
+        let circuit = match zkey {
+            Some(_) => prover.compile(netlist, None)?,
+            None => self
+                .1
+                .estimate(prover, claim.clone(), &netlist)
+                .and_then(|_| compile(prover, netlist))?,
+        };
+        let keys = circuit.setup(zkey, true)?.keys;
+        let (bytes, ceremony) = (keys.prove(&inputs, &public)?, keys.origin().ceremony());
+        let backend = prover.properties().backend;
+        let key: MakeKey = Box::new(move |statement| {
+            let key = keys.verifying_key()?;
+            Ok(Box::new(VerifyingKey::<F>::from_parts(backend, key, names.clone(), statement)?))
+        });
+        Ok(Proved { bytes, public: lower(&public), ceremony, key })
+    }
+
+    fn r1cs(&self, claim: &Claim) -> Result<Vec<u8>, Error> {
+        snarkjs(&*self.0)?.r1cs(self.1.netlist(claim)?)
+    }
+
+    fn wtns(&self, claim: &Claim, inputs: &[Limbs]) -> Result<Vec<u8>, Error> {
+        let (netlist, inputs) = (self.1.netlist(claim)?, lift(inputs)?);
+        evaluate(&netlist, &inputs)?;
+        snarkjs(&*self.0)?.wtns(netlist, &inputs)
     }
 
     fn verify(&self, claim: &Claim, public: &[Limbs], proof: &[u8]) -> Result<Verified, Error> {
@@ -129,7 +161,7 @@ impl<F: Field> DynProver for (Box<dyn Prover<F>>, About<F>) {
         if !keys.verify(&public, proof) {
             return Err(Error::Failed("the proof does not verify".into()));
         }
-        let ceremony = keys.ceremony();
+        let ceremony = keys.origin().ceremony();
         let solidity_verifier = Box::new(move || keys.solidity_verifier());
         Ok(Verified { calldata: calldata(&public, proof), ceremony, solidity_verifier })
     }
@@ -196,6 +228,10 @@ impl<F: Field> About<F> {
             length *= 2;
         }
     }
+}
+
+fn snarkjs<F: Field>(prover: &dyn Prover<F>) -> Result<&'static dyn Snarkjs<F>, Error> {
+    prover.snarkjs().ok_or_else(|| Error::BadInput("the files of snarkjs are for groth16".into()))
 }
 
 /// The calls of a permutation or of Grøstl's compression function.

@@ -67,7 +67,8 @@ macro_rules! list {
             let leaves = given.words(b, $count * words)?;
             let opening = given.ask(|tree, it| tree.append(&it.words))?;
             let after = kind.append(b, &head, &leaves, opening.as_ref())?;
-            return b.expose(&[&head.root[..], &after.root, size, &leaves].concat());
+            expose_roots(b, &head.root, &after.root)?;
+            return expose(b, &[("size", size), ("leaves", &leaves)]);
         }
         let opening = given.ask(|tree, it| tree.open(it.index))?;
         let index = b.private(given.ask(|_, it| F::from_limbs([it.index, 0, 0, 0]))?)?;
@@ -77,13 +78,23 @@ macro_rules! list {
                 true => kind.assert_leaf_or_empty(b, &head, &index, &leaf, opening.as_ref())?,
                 false => kind.assert_leaf(b, &head, &index, &leaf, opening.as_ref())?,
             }
-            return if kind.binds_size() { b.expose(&head.root) } else { head.expose(b) };
+            let size = if kind.binds_size() { &[] } else { size };
+            return expose(b, &[("root", &head.root), ("size", size)]);
         }
         let new = given.words(b, words)?;
         given.ask(|tree, it| tree.update(it.index, &it.words))?;
         let after = kind.update(b, &head, &index, [&leaf, &new], opening.as_ref())?;
-        b.expose(&[&head.root[..], &after.root, size, &[index], &new].concat())
+        expose_roots(b, &head.root, &after.root)?;
+        expose(b, &[("size", size), ("index", &[index]), ("leaf", &new)])
     }};
+}
+
+fn expose<F: Field>(b: &mut Recorder<F>, values: &[(&str, &[Wire])]) -> Result<(), Error> {
+    values.iter().try_for_each(|(name, words)| b.expose_as(name, words))
+}
+
+fn expose_roots<F: Field>(b: &mut Recorder<F>, old: &[Wire], new: &[Wire]) -> Result<(), Error> {
+    expose(b, &[("old_root", old), ("new_root", new)])
 }
 
 impl<F: Field> AnyKind<F> {
@@ -210,12 +221,12 @@ fn sparse<F: Field>(
         Step::Membership => {
             let value = old_value(b)?;
             kind.assert_member(b, &root, key, &value, opening.as_ref())?;
-            return b.expose(&root);
+            return b.expose_as("root", &root);
         }
         Step::NonMembership => {
             given.ask(|tree, it| expect(false, tree.get(&it.words)?.is_some()))?;
             kind.assert_absent(b, &root, key, opening.as_ref())?;
-            Vec::new()
+            return expose(b, &[("root", &root), ("key", key)]);
         }
         Step::Update => {
             let old = old_value(b)?;
@@ -243,7 +254,11 @@ fn sparse<F: Field>(
             })?
         }
     };
-    b.expose(&[root, after, words].concat())
+    expose_roots(b, &root, &after)?;
+    match step {
+        Step::Insert => b.expose_as("entries", &words),
+        _ => expose(b, &[("key", key), ("value", new)]),
+    }
 }
 
 fn indexed<F: Field>(
@@ -264,13 +279,14 @@ fn indexed<F: Field>(
             let insertions = given.ask(|tree, it| tree.insert_batch_padded(&it.words))?;
             kind.insert_batch_padded(b, &head, &keys, insertions.as_deref())?
         };
-        return b.expose(&[head.root, after.root, vec![head.size], keys].concat());
+        expose_roots(b, &head.root, &after.root)?;
+        return expose(b, &[("size", &[head.size]), ("keys", &keys)]);
     }
 
     let is_present = step == Step::Membership;
     given.ask(|tree, it| expect(is_present, tree.contains(&it.words)?))?;
     let opening = given.ask(|tree, it| tree.open(&it.words))?;
-    b.expose(&root)?;
+    b.expose_as("root", &root)?;
     if is_present {
         return match version {
             1 => kind.assert_member_or_prefilled(b, &root, &keys, opening.as_ref()),
@@ -278,7 +294,7 @@ fn indexed<F: Field>(
         };
     }
     kind.assert_absent(b, &root, &keys, opening.as_ref())?;
-    b.expose(&keys)
+    b.expose_as("key", &keys)
 }
 
 fn expect(wanted: bool, is_present: bool) -> Result<(), Error> {

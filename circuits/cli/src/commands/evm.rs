@@ -8,7 +8,7 @@ use hashloom_circuits::Error;
 use hashloom_circuits::internal::files;
 
 use super::output;
-use super::verify::Verify;
+use super::verify::Check;
 use crate::io::proof_file::{ProofFile, Transcript};
 
 const CONTRACT: &str = "Halo2Verifier.sol";
@@ -21,7 +21,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 #[derive(Debug, clap::Args)]
 pub(super) struct Evm {
     #[command(flatten)]
-    verify: Verify,
+    verify: Check,
     /// The folder for Halo2Verifier.sol and calldata.hex
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -42,7 +42,7 @@ impl Evm {
         }
 
         let header = header(&file);
-        let verified = self.verify.check(&file)?;
+        let verified = self.verify.by_rebuilding(&file)?;
         let source = header + &(verified.solidity_verifier)()?;
         fs::create_dir_all(&self.out).map_err(|error| files::unwritable(&self.out, &error))?;
         let data = format!("0x{}\n", hex::encode(verified.calldata));

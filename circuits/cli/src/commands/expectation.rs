@@ -22,7 +22,7 @@ const FIELDS: &str = "instance, backend, layout, kind, mode, words, bytes, arity
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Expectation {
-    /// The public values: the digest, the root, or the input and then the output
+    /// The public values: in order, as a JSON array, or by name, such as root=X,key=Y
     #[arg(long, value_name = "X,...")]
     pub(super) public: Vec<String>,
     /// The statement, such as instance=NAME,kind=membership,depth=32
@@ -33,7 +33,7 @@ pub(super) struct Expectation {
     pub(super) tree: Option<PathBuf>,
     /// Take from the file whatever you do not name. The prover chose that, so it may mean nothing
     #[arg(long)]
-    any_statement: bool,
+    pub(super) any_statement: bool,
 }
 
 fn field(text: &str) -> Result<(String, String), String> {
@@ -79,12 +79,12 @@ impl Expectation {
     }
 
     /// Fails if the prover has chosen anything. `options` are those of its tree that are neither
-    /// named nor the default, and `values` is the number of public values that no tree has fixed.
+    /// named nor the default, and `values` are the public ones that the verifier has yet to give.
     pub(super) fn check_complete(
         &self,
         (instance, file): (&str, &ProofFile),
         mut options: Vec<(String, Value)>,
-        values: usize,
+        values: Option<String>,
     ) -> Result<(), Error> {
         let (statement, mut needed) = (fields(&file.statement), Vec::new());
         if self.tree.is_none() {
@@ -114,11 +114,7 @@ impl Expectation {
         if !all.is_empty() {
             needs.push(format!("--expect {}, if that is what you expect", spell(&all)));
         }
-        if values > 0 && self.public.is_empty() {
-            let values =
-                if values == 1 { "the value".into() } else { format!("the {values} values") };
-            needs.push(format!("--public with {values} from your own records"));
-        }
+        needs.extend(values);
         let advice = format!(
             "add {}. --any-statement checks the file against its own claims",
             needs.join(", and ")

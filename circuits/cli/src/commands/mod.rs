@@ -19,10 +19,12 @@ mod message;
 mod names;
 mod output;
 mod prove;
+mod public;
 mod reproduce;
 mod request;
 mod rounds;
 mod selection;
+mod snarkjs;
 mod srs;
 mod tree;
 mod verify;
@@ -61,7 +63,7 @@ enum Command {
     /// Write a proof to a file, and print its public values
     #[command(subcommand)]
     Prove(prove::Prove),
-    /// Check that a proof file holds for the statement and the public values that you name
+    /// Check that a proof holds for your key or your statement, and for your public values
     Verify(verify::Verify),
     /// Check a proof from `prove --evm`, and write its Solidity verifier and its calldata
     Evm(evm::Evm),

@@ -12,6 +12,7 @@ use hashloom_native::internal::check_elements;
 
 use super::merkle::{self, Tree};
 use super::message::{Message, Mode};
+use super::public::Spelling;
 use super::request::Request;
 use super::tree::{Items, Source, Task};
 use super::{elements, groestl, output};
@@ -136,7 +137,9 @@ impl OfHash {
             return groestl::prove(entry.name, size, request, message);
         }
         let hash = entry.hash()?;
-        request.prove((hash.name(), Some(hash.field())), (hash, None), || self.witness(hash))
+        request.prove((hash.name(), Spelling::Elements(hash.field())), (hash, None), || {
+            self.witness(hash)
+        })
     }
 
     /// The claim, and the prover's words for it.

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use hashloom_catalogue::claim::Claim;
-use hashloom_catalogue::erased::{DynField, Limbs, Topic};
+use hashloom_catalogue::erased::{Limbs, Proved, Topic};
 use hashloom_circuits::internal::files;
 use hashloom_circuits::{Backend, Error, Settings};
 
 use super::output;
+use super::public::Spelling;
+use super::snarkjs::{self, Snarkjs};
 use super::srs::{Srs, name_ceremony};
+use super::verify::{load_key, statement_of};
 use crate::io::proof_file::{ProofFile, Transcript};
 use crate::io::tree_options::TreeOptions;
 
@@ -30,7 +33,13 @@ pub(super) struct Request {
     evm: bool,
     /// Where to write the proof; - is standard output
     #[arg(long, value_name = "PROOF")]
-    out: PathBuf,
+    #[arg(required_unless_present_any = ["key_out", "r1cs_out", "wtns_out", "snarkjs_out"])]
+    out: Option<PathBuf>,
+    /// Where to write the verifying key, for `verify --key`
+    #[arg(long, value_name = "KEY")]
+    key_out: Option<PathBuf>,
+    #[command(flatten)]
+    snarkjs: Snarkjs,
 }
 
 impl Request {
@@ -39,31 +48,40 @@ impl Request {
         if self.evm { settings.with_evm() } else { settings }
     }
 
-    /// Fails now if the proof could not be written later, or would replace a file that is no proof.
+    /// Fails now if a result could not be written later, or would replace a file that is not ours.
     pub(super) fn check_out<'a>(&'a self, mut sources: Vec<&'a Path>) -> Result<(), Error> {
-        if files::is_standard(&self.out) {
-            return Ok(());
+        sources.extend(self.srs.path.iter().chain(&self.snarkjs.zkey).map(PathBuf::as_path));
+        let out = self.out.as_ref().filter(|path| !files::is_standard(path));
+        let mut targets = self.snarkjs.targets();
+        targets.extend(out.into_iter().chain(&self.key_out).cloned());
+        self.snarkjs.make_folder()?;
+        for (earlier, path) in targets.iter().enumerate() {
+            if files::is_standard(path) {
+                return Err(Error::BadInput("only --out can go to standard output".into()));
+            }
+            files::check_writable(path, &sources)?;
+            if targets[..earlier].iter().any(|other| resolve(other) == resolve(path)) {
+                return Err(files::unwritable(path, &"two results would go there"));
+            }
         }
-        sources.extend(self.srs.path.as_deref());
-        files::check_writable(&self.out, &sources)?;
-        ProofFile::check_replaceable(&self.out)
+        out.into_iter().try_for_each(|path| ProofFile::check_replaceable(path))?;
+        self.key_out.iter().try_for_each(|path| check_key_replaceable(path))
     }
 
-    /// Proves the claim that `read` gives with its witness. Without a field, the public values are
-    /// the bytes of one digest.
+    /// Proves the claim that `read` gives with its witness.
     pub(super) fn prove(
         &self,
-        (name, field): (&str, Option<DynField>),
+        (name, spelling): (&str, Spelling),
         (topic, tree): (&dyn Topic, Option<TreeOptions>),
         read: impl FnOnce() -> Result<(Claim, Vec<Limbs>), Error>,
     ) -> Result<(), Error> {
-        let backend = self.backend.unwrap_or(match field {
-            _ if self.evm => Backend::Halo2Kzg,
-            Some(field) if Backend::Plonky2.supports(field.name) => Backend::Plonky2,
-            _ => Backend::Halo2,
-        });
+        let backend = self.backend(spelling)?;
         // A wrong backend should not wait for a large input.
         let prover = self.srs.prover(topic, backend, &self.settings())?;
+        let will_prove =
+            [&self.out, &self.key_out, &self.snarkjs.folder].iter().any(|it| it.is_some());
+        let needs_zkey = will_prove && backend == Backend::Groth16;
+        let zkey = needs_zkey.then(|| self.snarkjs.read_zkey()).transpose()?;
         let (claim, inputs) = read()?;
         if claim.has_secrets() && !prover.properties().zero_knowledge && !self.no_zk {
             return Err(Error::BadInput(format!(
@@ -71,28 +89,67 @@ impl Request {
                 backend.name()
             )));
         }
+        self.snarkjs.export(&*prover, (&claim, &inputs))?;
+        if !will_prove {
+            return Ok(());
+        }
         output::note(format_args!("proving on {} with {name}: {claim}", backend.name()));
-        let proof = prover.prove(&claim, &inputs)?;
+        let proof = prover.prove(&claim, &inputs, zkey.as_deref())?;
         name_ceremony(proof.ceremony);
         let names = [name, backend.name(), prover.properties().layout];
-        let public = match field {
-            Some(field) => field.hex(&proof.public),
-            None => vec![hex::encode(Vec::from_iter(proof.public.iter().map(|it| it[0] as u8)))],
-        };
-        let mut file = ProofFile::new(names, claim.clone(), public, &proof.bytes);
+        let mut file =
+            ProofFile::new(names, claim.clone(), spelling.show(&proof.public), &proof.bytes);
         file.blinded =
             (!prover.properties().zero_knowledge && claim.has_secrets()).then_some(false);
         file.tree = tree;
         file.transcript = self.evm.then_some(Transcript::Keccak);
-        self.deliver(&file)
+        self.deliver(&file, &proof)
     }
 
-    /// Writes the proof, and prints its public values unless the proof itself goes to stdout.
-    fn deliver(&self, file: &ProofFile) -> Result<(), Error> {
-        if files::is_standard(&self.out) {
-            return output::print(file.to_json());
+    fn backend(&self, spelling: Spelling) -> Result<Backend, Error> {
+        Ok(match (self.backend, spelling) {
+            (None | Some(Backend::Groth16), _) if self.snarkjs.is_used() => Backend::Groth16,
+            (Some(other), _) if self.snarkjs.is_used() => {
+                let cause = format!("the files of snarkjs are for groth16, not {}", other.name());
+                return Err(Error::BadInput(cause));
+            }
+            (Some(backend), _) => backend,
+            _ if self.evm => Backend::Halo2Kzg,
+            (_, Spelling::Elements(field)) if Backend::Plonky2.supports(field.name) => {
+                Backend::Plonky2
+            }
+            _ => Backend::Halo2,
+        })
+    }
+
+    /// Writes the results, and prints the public values unless the proof itself goes to stdout.
+    fn deliver(&self, file: &ProofFile, proof: &Proved) -> Result<(), Error> {
+        let key = || (proof.key)(statement_of(file));
+        if let Some(folder) = &self.snarkjs.folder {
+            snarkjs::write_json(folder, key()?.to_snarkjs(&proof.public, &proof.bytes)?)?;
         }
-        file.write(&self.out)?;
+        if let Some(path) = &self.key_out {
+            let bytes = key()?.to_bytes();
+            check_key_replaceable(path)?;
+            files::write_atomically(path, &bytes).map_err(|it| files::unwritable(path, &it))?;
+        }
+        match &self.out {
+            Some(path) if files::is_standard(path) => return output::print(file.to_json()),
+            Some(path) => file.write(path)?,
+            None => {}
+        }
         output::print_lines(&file.public)
     }
+}
+
+/// A key with a statement is from this command, which can make it again.
+fn check_key_replaceable(path: &Path) -> Result<(), Error> {
+    let is_ours = || load_key(path).is_ok_and(|key| !key.statement().is_empty());
+    files::check_replaceable(path, "a key from `prove --key-out`", is_ours)
+}
+
+/// The same for any two paths to one file, which need not exist yet.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let in_folder = || Some(files::folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
 }

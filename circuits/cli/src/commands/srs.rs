@@ -33,7 +33,7 @@ impl Srs {
         settings: &Settings,
     ) -> Result<Box<dyn DynProver>, Error> {
         let name = backend.name();
-        if backend.is_arithmetic() {
+        if backend == Backend::Dusk {
             return Err(Error::BadInput(format!(
                 "{name} has only an insecure setup here, so it serves `bench` and `audit` and no proof files; use halo2"
             )));
@@ -58,6 +58,9 @@ impl Srs {
         let backend = backend.ok_or_else(|| {
             Error::BadInput(format!("the proof names an unknown backend, {:.40?}", file.backend))
         })?;
+        if backend == Backend::Groth16 {
+            return Err(Error::BadInput("a groth16 proof needs `verify --key`".into()));
+        }
         let settings = self.settings(Some(&file.layout));
         let is_for_evm = file.transcript == Some(Transcript::Keccak);
         let mut prover =

@@ -1,6 +1,7 @@
 //! The file that `prove` writes and `verify` reads. `docs/internals/formats.md` defines it.
 //!
-//! It holds no key: a verifier rebuilds the circuit from the names in it.
+//! It is the library's proof with further fields, from which a verifier without a key rebuilds the
+//! circuit.
 
 use std::path::Path;
 
@@ -8,14 +9,12 @@ use hashloom_catalogue::claim::Claim;
 use hashloom_catalogue::text;
 use hashloom_circuits::Error;
 use hashloom_circuits::internal::files;
+use hashloom_circuits::internal::proof::{self, Encoded, FORMAT, MAX_FILE_BYTES, VERSION};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::io::tree_options::TreeOptions;
 
-const FORMAT: &str = "hashloom-proof";
-const VERSION: u64 = 1;
-
-const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_NAME_BYTES: usize = 256;
 
 /// A proof, and all that is needed to check it.
@@ -74,38 +73,21 @@ impl ProofFile {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let text = text::read(path, MAX_FILE_BYTES)?;
-        text::check_plain(&text)
-            .and_then(|()| Self::parse(text.as_bytes()))
-            .map_err(|error| error.about(path.display()))
+        Self::parse(read_text(path)?.as_bytes()).map_err(|error| error.about(path.display()))
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        /// The fields that every version has.
         #[derive(Deserialize)]
-        struct Header {
-            format: String,
-            version: u64,
+        struct Named {
+            instance: Option<IgnoredAny>,
+            statement: Option<IgnoredAny>,
         }
 
-        let malformed = |error: serde_json::Error| {
-            let problem = if error.is_eof() {
-                "the proof file is cut short"
-            } else {
-                "this is no valid proof file"
-            };
-            Error::BadInput(format!("{problem}: {:.200}", error.to_string()))
-        };
-        match serde_json::from_slice(bytes).map_err(malformed)? {
-            Header { format, .. } if format != FORMAT => {
-                Err(Error::BadInput("this is no hashloom proof file".into()))
-            }
-            Header { version: VERSION, .. } => {
-                serde_json::from_slice::<Self>(bytes).map_err(malformed)?.checked()
-            }
-            Header { version, .. } => Err(Error::BadInput(format!(
-                "the proof file has version {version}, and this hashloom reads version {VERSION}"
-            ))),
+        match proof::parse(bytes)? {
+            Named { instance: None, statement: None } => Err(Error::BadInput(
+                "the proof names no statement, so it needs `verify --key`".into(),
+            )),
+            _ => proof::parse::<Self>(bytes)?.checked(),
         }
     }
 
@@ -138,7 +120,8 @@ impl ProofFile {
     }
 
     pub(crate) fn check_replaceable(path: &Path) -> Result<(), Error> {
-        files::check_replaceable(path, "a proof", || Self::read(path).is_ok())
+        let old = || proof::parse::<Encoded>(read_text(path)?.as_bytes());
+        files::check_replaceable(path, "a proof", || old().is_ok())
     }
 
     pub(crate) fn write(&self, path: &Path) -> Result<(), Error> {
@@ -147,12 +130,15 @@ impl ProofFile {
             .map_err(|error| files::unwritable(path, &error))
     }
 
-    /// Only the spelling that [`new`](Self::new) writes is taken, so that a proof has one form.
     pub(crate) fn proof(&self) -> Result<Vec<u8>, Error> {
-        let proof = hex::decode(&self.proof).ok().filter(|bytes| hex::encode(bytes) == self.proof);
-        proof
-            .ok_or_else(|| Error::BadInput("the proof is not whole bytes in lower-case hex".into()))
+        Encoded::bytes(&self.proof)
     }
+}
+
+/// The text of any proof file.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let text = text::read(path, MAX_FILE_BYTES)?;
+    text::check_plain(&text).map(|()| text).map_err(|error| error.about(path.display()))
 }
 
 #[cfg(test)]

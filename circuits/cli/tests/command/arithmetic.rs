@@ -99,7 +99,7 @@ fn the_commands_label_the_setup_and_refuse_what_these_backends_cannot_do() {
         ("bench poseidon-bn254-t3 --backend dusk", "does not run on dusk"),
         ("audit groestl-256 --backend groth16", "does not run on groth16"),
         ("bench poseidon-bn254-t3 --backend groth16 --count 99999999999", "the limit is 2^19 rows"),
-        ("prove permutation poseidon-bn254-t2 1 2 --backend groth16 --out proof", "insecure setup"),
+        ("prove permutation poseidon-bn254-t2 1 2 --backend groth16 --out proof", "give --zkey"),
     ] {
         hashloom(arguments).assert_fails(2, cause);
     }

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use hashloom_circuits::{Backend, Error, Proof, ProverField, Settings};
+use hashloom_circuits::{Backend, Proof, ProverField, Settings};
 use hashloom_native::builder::{Builder, Circuit, Hint, Netlist, check};
 use hashloom_native::instances::*;
 use hashloom_native::{Field, Goldilocks, Instance, Pallas, Sponge};
 
-use crate::support::{backends, settings};
+use crate::support::{assert_fails, backends, settings};
 
 /// Two hashes of a secret below a limit. Whether it is 7 is public too.
 #[derive(Clone, Copy)]
@@ -33,12 +33,6 @@ impl<F: Field> Circuit for Secret<F> {
         let is_seven = b.is_equal(&secret, &seven)?;
         b.expose(&[is_seven.word().clone()])
     }
-}
-
-#[track_caller]
-fn assert_fails<T>(result: Result<T, Error>, cause: &str) {
-    let message = result.map(drop).unwrap_err().to_string();
-    assert!(message.contains(cause), "{message}");
 }
 
 fn ship<F: ProverField>(backend: Backend, hashes: [&'static Instance<F>; 2]) {
@@ -119,7 +113,9 @@ fn an_insecure_setup_must_be_asked_for_and_the_field_must_fit() {
     for backend in [Backend::Halo2Kzg, Backend::Groth16].into_iter().filter(|it| it.is_built()) {
         let system = backend.open(&Settings::default()).unwrap();
         assert_fails(system.setup(&circuit), "trusted setup");
-        assert_fails(system.load(&circuit, "keys"), "trusted setup");
+        let insecure = backend.open(&Settings::default().with_insecure_setup()).unwrap();
+        let saved = insecure.setup(&circuit).unwrap().to_bytes().unwrap();
+        assert_fails(system.load_bytes(&circuit, &saved), "trusted setup");
     }
     assert_fails(Backend::Halo2.open::<Goldilocks>(&Settings::default()), "use plonky2");
     assert_fails(Backend::Halo2.open::<Pallas>(&settings("gate")), "has no layout");
@@ -157,11 +153,11 @@ fn a_key_file_is_checked_and_replaces_no_other_file() {
     let other = system.setup(&Secret { limit: 101, ..PALLAS }).unwrap();
     assert_fails(other.save(&path), "other than these keys");
     let whole = fs::read(&path).unwrap();
-    assert!(whole.starts_with(b"hashloom-keys 1 halo2 wide zk\n"));
+    assert!(whole.starts_with(b"hashloom-keys 2 halo2 wide zk\n"));
     for (bytes, cause) in [
         (&whole[..whole.len() - 1], "cut short"),
         (&whole[..20], "cut short"),
-        (b"hashloom-keys 2 halo2", "later hashloom"),
+        (b"hashloom-keys 3 halo2", "later hashloom"),
     ] {
         fs::write(&path, bytes).unwrap();
         assert_fails(system.load(&PALLAS, &path), cause);
@@ -220,4 +216,28 @@ fn the_fingerprint_of_a_circuit_is_pinned() {
         hex::encode(fingerprint),
         "2b96902768f6450dce2ef6d01100239ec9f80d22b7ce6a686cc81055e5383f4a"
     );
+}
+
+/// A chain of Poseidon calls, of 240 constraints each.
+struct Chain(usize);
+
+impl Circuit for Chain {
+    type Field = hashloom_native::Bn254;
+
+    fn define<B: Builder<Field = Self::Field>>(&self, b: &mut B) -> Result<(), B::Error> {
+        let mut pair = b.private_words(2, Some(&[1u32, 2].map(Into::into)))?;
+        for _ in 0..self.0 {
+            pair[0] = b.gadget(&POSEIDON_BN254_T3).compress(&pair)?[0].clone();
+        }
+        b.expose(&pair[..1])
+    }
+}
+
+#[test]
+#[ignore = "it takes minutes and gigabytes"]
+fn a_circuit_on_groth16_is_limited_by_memory_alone() {
+    let keys = Backend::Groth16.open(&settings("standard")).unwrap().setup(&Chain(2200)).unwrap();
+    assert!(keys.rows() > 1 << 19);
+    let (public, proof) = (check(&Chain(2200)).unwrap(), keys.prove(&Chain(2200)).unwrap());
+    keys.verifying_key().unwrap().verify(&public, &proof).unwrap();
 }

@@ -10,6 +10,8 @@ mod deployed;
 mod export;
 mod files;
 mod flexible_modes;
+#[cfg(all(target_os = "linux", feature = "halo2-kzg", feature = "dusk", feature = "groth16"))]
+mod fuzz;
 mod groestl;
 mod halo2;
 mod halo2_vectors;
@@ -19,9 +21,12 @@ mod proofs;
 mod register;
 mod reproduce;
 mod rounds;
+#[cfg(feature = "groth16")]
+mod snarkjs;
 mod stored;
 mod support;
 mod trees;
+mod verifying_keys;
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;

@@ -243,7 +243,7 @@ fn a_damaged_proof_file_fails_with_its_cause() {
         with("/instance", json!("sha-1")).assert_fails(2, "no instance matches");
         with("/backend", json!("native")).assert_fails(2, "no circuits");
         with("/layout", json!("tall")).assert_fails(2, "no layout");
-        with("/version", json!(2)).assert_fails(2, "version 2");
+        with("/version", json!(3)).assert_fails(2, "version 3");
         with("/statement", json!({ "kind": "sponge-preimage", "words": u64::MAX }))
             .assert_fails(2, "limit");
         with("/statement", json!({ "kind": "bytes-preimage", "bytes": 1u64 << 40 }))

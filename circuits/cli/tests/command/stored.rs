@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hashloom_circuits::{Backend, Proof, ProverField, Settings};
+use hashloom_circuits::{Backend, Proof, ProverField, Settings, VerifyingKey};
 use hashloom_native::builder::{Builder, Circuit};
 use hashloom_native::instances::*;
 use hashloom_native::{Field, Instance, Sponge};
 
 use crate::{command, finish, hashloom_in};
 
-fn stored(name: &str) -> PathBuf {
+pub(crate) fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
 }
 
@@ -49,7 +49,7 @@ fn an_older_version_of_a_statement_must_be_asked_for() {
 }
 
 /// A secret below 100, its digest, and whether it is 7.
-struct Small<F: Field>(&'static Instance<F>, Option<u32>);
+pub(crate) struct Small<F: Field>(pub(crate) &'static Instance<F>, pub(crate) Option<u32>);
 
 impl<F: Field> Circuit for Small<F> {
     type Field = F;
@@ -66,7 +66,11 @@ impl<F: Field> Circuit for Small<F> {
     }
 }
 
-/// The keys take the proof that was stored with them, make new ones, and can be stored again.
+/// The keys of which version 2 holds more than version 1.
+const HAVE_COMMITMENTS: [&str; 3] = ["halo2-balanced", "halo2-kzg", "plonky2"];
+
+/// The keys and their verifying key take the proof that was stored with them, and the keys make new
+/// ones after they are stored again.
 fn load<F: ProverField>(
     name: &str,
     backend: Backend,
@@ -81,11 +85,29 @@ fn load<F: ProverField>(
     let keys = system.load(&Small(hash, None), stored(&format!("keys-v1/{name}.keys"))).unwrap();
     let public = [&Sponge::hash(hash, b"stored", &[7u32.into()]).unwrap()[..], &[F::ONE]].concat();
     let bytes = fs::read(stored(&format!("keys-v1/{name}.proof"))).unwrap();
-    keys.verify(&public, &Proof { public: public.clone(), bytes }).unwrap();
+    let proof = Proof { public: public.clone(), bytes };
+    keys.verify(&public, &proof).unwrap();
 
-    keys.save(folder.path().join("keys")).unwrap();
-    let again = system.load(&Small(hash, None), folder.path().join("keys")).unwrap();
-    again.verify(&public, &keys.prove(&Small(hash, Some(7))).unwrap()).unwrap();
+    if std::env::var_os("MAKE_FIXTURES").is_some() {
+        keys.verifying_key()
+            .unwrap()
+            .save(stored(&format!("verifying-keys-v1/{name}.vk")))
+            .unwrap();
+        keys.save(stored(&format!("keys-v2/{name}.keys"))).unwrap();
+    }
+    let key = VerifyingKey::load(stored(&format!("verifying-keys-v1/{name}.vk"))).unwrap();
+    key.verify(&public, &proof).unwrap();
+    assert_eq!(keys.verifying_key().unwrap().to_bytes(), key.to_bytes());
+
+    let mut paths = vec![folder.path().join("keys")];
+    keys.save(&paths[0]).unwrap();
+    if HAVE_COMMITMENTS.contains(&name) {
+        paths.push(stored(&format!("keys-v2/{name}.keys")));
+    }
+    for path in paths {
+        let again = system.load(&Small(hash, None), path).unwrap();
+        key.verify(&public, &again.prove(&Small(hash, Some(7))).unwrap()).unwrap();
+    }
 }
 
 #[test]
@@ -112,25 +134,23 @@ mod subverted {
     use ark_groth16::ProvingKey;
     use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
     use hashloom_circuits::{Error, Keys};
-    use sha2::{Digest, Sha256};
 
     use super::*;
+    use crate::support::{assert_fails, tampered};
 
     fn load<F: ProverField>(
         (name, backend): (&str, Backend),
         hash: &'static Instance<F>,
         change: impl FnOnce(&mut Vec<u8>),
     ) -> Result<Keys<F>, Error> {
-        let mut bytes = fs::read(stored(&format!("keys-v1/{name}.keys"))).unwrap();
-        bytes.truncate(bytes.len() - 32);
-        let mut part = bytes.split_off(bytes.iter().position(|&it| it == b'\n').unwrap() + 33);
-        change(&mut part);
-        bytes.extend(part);
-        bytes.extend(Sha256::digest(&bytes));
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, bytes).unwrap();
+        let file = fs::read(stored(&format!("keys-v1/{name}.keys"))).unwrap();
+        let bytes = tampered(&file, |bytes| {
+            let mut part = bytes.split_off(bytes.iter().position(|&it| it == b'\n').unwrap() + 33);
+            change(&mut part);
+            bytes.extend(part);
+        });
         let settings = Settings::default().with_insecure_setup().with_zero_knowledge(false);
-        backend.open(&settings)?.load(&Small(hash, None), &file)
+        backend.open(&settings)?.load_bytes(&Small(hash, None), &bytes)
     }
 
     fn groth16(change: fn(&mut ProvingKey<Bn254>)) -> Result<Keys<hashloom_native::Bn254>, Error> {
@@ -143,7 +163,7 @@ mod subverted {
 
     #[track_caller]
     fn assert_refused<T>(outcome: Result<T, Error>) {
-        assert!(outcome.map(drop).unwrap_err().to_string().contains("could reveal the witness"));
+        assert_fails(outcome, "could reveal the witness");
     }
 
     #[test]
@@ -155,7 +175,7 @@ mod subverted {
             (key.delta_g1, key.vk.delta_g2) = (G1Affine::zero(), G2Affine::zero())
         }));
         assert_refused(groth16(|key| key.delta_g1 = G1Affine::generator()));
-        assert_refused(groth16(|key| key.vk.gamma_g2 = key.vk.delta_g2));
+        assert_fails(groth16(|key| key.vk.gamma_g2 = key.vk.delta_g2), "anyone can forge proofs");
         assert_refused(groth16(|key| key.a_query.clear()));
         assert_refused(load(("groth16-bn254", Backend::Groth16), &GRIFFIN_BN254_T3, |part| {
             // The length of the first list, after alpha, beta, gamma and delta.

@@ -8,6 +8,21 @@ use hashloom_circuits::internal::prover::Prover;
 use hashloom_circuits::{Backend, Error, Measurement, ProverField, Settings};
 use hashloom_native::internal::{Entry, entries};
 use hashloom_native::{Field, Instance};
+use sha2::{Digest, Sha256};
+
+#[track_caller]
+pub(crate) fn assert_fails<T>(result: Result<T, Error>, cause: &str) {
+    let message = result.map(drop).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+/// The content of a file with a checksum, after a change by someone who then corrects that.
+pub(crate) fn tampered(file: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut bytes = file[..file.len() - 32].to_vec();
+    change(&mut bytes);
+    bytes.extend(Sha256::digest(&bytes));
+    bytes
+}
 
 pub(crate) fn settings(layout: &str) -> Settings {
     Settings::default().with_layout(layout).with_zero_knowledge(false).with_insecure_setup()

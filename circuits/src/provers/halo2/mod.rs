@@ -2,5 +2,7 @@
 
 #[cfg(feature = "halo2-kzg")]
 pub(crate) mod axiom;
+#[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
+mod gates;
 #[cfg(feature = "halo2")]
 pub(crate) mod zcash;

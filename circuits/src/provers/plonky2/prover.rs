@@ -15,14 +15,23 @@ use plonky2::plonk::circuit_builder::CircuitBuilder;
 use plonky2::plonk::circuit_data::CircuitConfig;
 
 use super::built::{Built, F};
+use super::keys::Keys;
 use super::view::Wires;
+use super::{commitment, verifier};
 use crate::Error;
-use crate::io::memory;
-use crate::prover::{Compiled, Cost, Properties, Prover, Setup, View, timed};
+use crate::prover::{Compiled, Cost, Properties, Prover, Setup, Verifier, View, check_size, timed};
 use crate::settings::Settings;
 
 /// The prover needs several gigabytes for 2¹⁸ rows.
-const MAX_K: u32 = 18;
+const BENCH_K: u32 = 18;
+/// Its domain is 8 times larger than its rows, and Goldilocks has none beyond 2³².
+pub(super) const MAX_K: u32 = 28;
+/// About what a built circuit holds.
+pub(super) const BYTES_PER_ROW: usize = 10_000;
+
+pub(super) fn config(is_blinded: bool) -> CircuitConfig {
+    CircuitConfig { zero_knowledge: is_blinded, ..CircuitConfig::standard_recursion_config() }
+}
 
 /// Plonky2 in one layout.
 #[derive(Clone, Copy)]
@@ -46,9 +55,8 @@ impl Prover<Goldilocks> for Plonky2 {
             backend: "plonky2",
             layout: self.layout.unwrap_or_default().name(),
             zero_knowledge: false,
-            has_setup: false,
             insecure_setup: false,
-            max_k: MAX_K,
+            max_k: BENCH_K,
             chains_compressions: false,
             fuses_swaps: true,
         }
@@ -65,12 +73,16 @@ impl Prover<Goldilocks> for Plonky2 {
         Ok(Box::new(circuit))
     }
 
+    fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<Goldilocks>>, Error> {
+        Ok(Box::new(verifier::read(key, outputs)?))
+    }
+
     fn with_stock_blinding(&self) -> Option<Box<dyn Prover<Goldilocks>>> {
         Some(Box::new(Self { is_blinded: true, ..*self }))
     }
 }
 
-struct LaidOut {
+pub(super) struct LaidOut {
     prover: Plonky2,
     netlist: Netlist<Goldilocks>,
     omission: Option<Omission>,
@@ -79,14 +91,9 @@ struct LaidOut {
 }
 
 impl LaidOut {
-    fn config(&self) -> CircuitConfig {
-        let zero_knowledge = self.prover.is_blinded;
-        CircuitConfig { zero_knowledge, ..CircuitConfig::standard_recursion_config() }
-    }
-
     /// A builder that holds the circuit's own rows, and the targets of the inputs.
     fn lay_out(&self, cheat: &mut Cheat) -> Result<(CircuitBuilder<F, 2>, Vec<Target>), Error> {
-        let mut builder = CircuitBuilder::new(self.config());
+        let mut builder = CircuitBuilder::new(config(self.prover.is_blinded));
         let inputs = builder.add_virtual_targets(self.netlist.inputs());
         cheat.omission = self.omission;
         let outputs = match self.prover.layout {
@@ -107,16 +114,22 @@ impl LaidOut {
         Ok((builder, inputs))
     }
 
-    fn built(&self) -> Result<&Arc<Built>, Error> {
-        if let Some(built) = self.built.get() {
-            return Ok(built);
-        }
+    /// With a `saved` commitment, it does not compute one.
+    fn build(&self, saved: Option<&[u8]>) -> Result<Arc<Built>, Error> {
         self.check_room(self.rows.next_power_of_two().ilog2())?;
         let mut cheat = Cheat::default();
         let (builder, inputs) = self.lay_out(&mut cheat)?;
-        let built =
-            Built { data: builder.build(), inputs, calls: cheat.take_calls(), hints: cheat.hints };
-        Ok(self.built.get_or_init(|| Arc::new(built)))
+        let mut data = builder.build_with_options(saved.is_none());
+        saved.map(|saved| commitment::restore(&mut data, saved)).transpose()?;
+        Ok(Arc::new(Built { data, inputs, calls: cheat.take_calls(), hints: cheat.hints }))
+    }
+
+    pub(super) fn built(&self) -> Result<&Arc<Built>, Error> {
+        if let Some(built) = self.built.get() {
+            return Ok(built);
+        }
+        let built = self.build(None)?;
+        Ok(self.built.get_or_init(|| built))
     }
 }
 
@@ -142,33 +155,30 @@ impl Compiled<Goldilocks> for LaidOut {
         Ok((1usize << k).checked_sub(self.built()?.used_rows()))
     }
 
-    /// A built circuit holds about 10 kB for each row, and a proof takes about twice that again.
     fn check_room(&self, k: u32) -> Result<(), Error> {
-        if k > MAX_K {
-            return Err(Error::BadInput(format!(
-                "the circuit needs 2^{k} rows, and the limit is 2^{MAX_K}"
-            )));
-        }
-        memory::check(&format!("a circuit of 2^{k} rows"), 1e4 * f64::from(k).exp2())
+        check_size(k, MAX_K, BYTES_PER_ROW)
     }
 
     /// Each query opens every wire and sigma polynomial, with a Merkle path for each of 4 commitments.
     fn proof_bytes(&self, k: u32) -> RangeInclusive<usize> {
-        let config = self.config();
+        let config = config(self.prover.is_blinded);
         let path = 32 * k.saturating_sub(2) as usize;
         let least = config.fri_config.num_query_rounds
             * (8 * (config.num_wires + config.num_routed_wires) + 4 * path);
         least..=4 * least
     }
 
-    fn setup(&self, _: Option<&[u8]>, _: bool) -> Result<Setup<Goldilocks>, Error> {
+    fn setup(&self, saved: Option<&[u8]>, _: bool) -> Result<Setup<Goldilocks>, Error> {
         // A benchmark has sized its chain on the cached circuit, and must time a new one.
-        let fresh = Self { netlist: self.netlist.clone(), built: OnceLock::new(), ..*self };
-        let (built, ms) = timed(|| fresh.built().cloned());
-        let built = built?;
-        self.built.get_or_init(|| built.clone());
-        let (rows, k) = (built.used_rows(), built.data.common.degree_bits() as u32);
-        Ok(Setup { keys: Box::new(built), rows, k, ms })
+        let circuit = Self { netlist: self.netlist.clone(), built: OnceLock::new(), ..*self };
+        let saved = saved.filter(|saved| !saved.is_empty());
+        let (proving, ms) = timed(|| self.build(saved));
+        let proving = proving?;
+        for cache in [&self.built, &circuit.built].into_iter().filter(|_| saved.is_none()) {
+            cache.get_or_init(|| proving.clone());
+        }
+        let (rows, k) = (proving.used_rows(), proving.data.common.degree_bits() as u32);
+        Ok(Setup { keys: Box::new(Keys { proving, circuit }), rows, k, ms })
     }
 
     fn view(&self, inputs: &[Goldilocks]) -> Result<Box<dyn View<Goldilocks> + '_>, Error> {

@@ -18,19 +18,19 @@ fn hashloom(folder: &TempDir, arguments: &str) -> (i32, String, String) {
 }
 
 #[track_caller]
-fn succeed(folder: &TempDir, arguments: &str) -> String {
+pub(crate) fn succeed(folder: &TempDir, arguments: &str) -> String {
     let (code, stdout, stderr) = hashloom(folder, arguments);
     assert_eq!(code, 0, "{stderr}");
     stdout
 }
 
 #[track_caller]
-fn assert_fails(folder: &TempDir, arguments: &str, expected: i32, cause: &str) {
+pub(crate) fn assert_fails(folder: &TempDir, arguments: &str, expected: i32, cause: &str) {
     let (code, _, stderr) = hashloom(folder, arguments);
     assert!(code == expected && stderr.contains(cause), "{code}: {stderr}");
 }
 
-fn folder(srs: &Path) -> TempDir {
+pub(crate) fn folder(srs: &Path) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(srs, folder.path().join("srs")).unwrap();
     fs::write(folder.path().join("leaves"), "1\n2\n3\n").unwrap();

@@ -4,3 +4,4 @@ mod base;
 mod ceremony;
 mod command;
 mod contract;
+mod groth16;

@@ -4,7 +4,7 @@
 mod chips;
 mod dry_run;
 #[cfg(feature = "soundness")]
-mod record;
+pub(crate) mod record;
 mod shim;
 
 use halo2_proofs::pasta::{Fp, Fq};

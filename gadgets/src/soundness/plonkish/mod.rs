@@ -8,5 +8,5 @@ mod rows;
 
 pub(crate) use self::grid::instances;
 pub(crate) use self::meta::Meta;
-pub(crate) use self::place::Place;
+pub use self::place::Place;
 pub(crate) use self::recording::Recording;

@@ -5,7 +5,8 @@ use crate::soundness::debug::{Tree, unreadable};
 
 /// A column, by its kind and its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Place {
+#[allow(missing_docs, reason = "each is a kind of column")]
+pub enum Place {
     Advice(usize),
     Instance(usize),
     Fixed(usize),
@@ -14,12 +15,13 @@ pub(crate) enum Place {
 
 impl Place {
     /// Reads a `Column` or a `Selector`.
-    pub(crate) fn parse(tree: &Tree) -> Result<Self, ReadError> {
+    pub fn parse(tree: &Tree) -> Result<Self, ReadError> {
         let kind = if tree.word == "Column" { tree.field("column_type")? } else { tree };
         Self::new(kind.word, tree.child(0)?.number()?)
     }
 
-    pub(super) fn new(kind: &str, index: usize) -> Result<Self, ReadError> {
+    /// The column of the kind that `Debug` calls so.
+    pub fn new(kind: &str, index: usize) -> Result<Self, ReadError> {
         match kind {
             "Advice" => Ok(Self::Advice(index)),
             "Instance" => Ok(Self::Instance(index)),

@@ -18,7 +18,7 @@ pub(crate) struct Recording<F> {
     pub(super) columns: BTreeMap<Place, (Vec<F>, F)>,
     /// The rows up to the last that was touched.
     pub(super) rows: usize,
-    pub(super) copies: Vec<[(Place, usize); 2]>,
+    pub(crate) copies: Vec<[(Place, usize); 2]>,
     /// The advice cells of each region.
     pub(super) regions: Vec<(String, Vec<(Place, usize)>)>,
     /// The namespaces that are open.
@@ -73,7 +73,7 @@ impl<F: Field> Recording<F> {
         (row < *self.given.get(column)?).then(|| self.value(place, row))
     }
 
-    pub(super) fn value(&self, place: Place, row: usize) -> F {
+    pub(crate) fn value(&self, place: Place, row: usize) -> F {
         self.columns.get(&place).map_or(F::ZERO, |(values, rest)| *values.get(row).unwrap_or(rest))
     }
 

@@ -20,19 +20,19 @@ use crate::trees;
 type Options = Vec<(String, Value)>;
 
 /// Returns what is left for the verifier to name: the fields that are not the default, and the
-/// public values that their copy of the tree does not fix.
+/// places of the public values that their copy of the tree does not fix.
 pub(in crate::commands) fn check_proof(
     expectation: &Expectation,
     (file, kind): (&ProofFile, &dyn DynKind),
     instance: &dyn DynHash,
     public: &[Limbs],
-) -> Result<(Options, Vec<Limbs>), Error> {
+) -> Result<(Options, Vec<usize>), Error> {
     if expectation.wants_empty_leaf(file) && !public.ends_with(&kind.empty_leaf()) {
         return Err(other_statement("its update writes another leaf than the empty one".into()));
     }
     let (mut options, open) = match &expectation.tree {
         Some(path) => (Vec::new(), check_copy(path, file, instance, public)?),
-        None => (unusual_options(expectation, kind, instance)?, public.into()),
+        None => (unusual_options(expectation, kind, instance)?, (0..public.len()).collect()),
     };
     if let Claim::Tree { step, version, .. } = file.statement {
         let version = Some(version.unwrap_or(1)).filter(|&it| it != kind.version(step));
@@ -41,28 +41,29 @@ pub(in crate::commands) fn check_proof(
     Ok((options, open))
 }
 
-/// Fails unless the proof is about the tree in this file, as it is now. Returns the other values.
+/// Fails unless the proof is about the tree in this file, as it is now. Returns the other places.
 fn check_copy(
     path: &Path,
     file: &ProofFile,
     instance: &dyn DynHash,
     public: &[Limbs],
-) -> Result<Vec<Limbs>, Error> {
+) -> Result<Vec<usize>, Error> {
     let stored = Stored::open(path, false)?;
     let other =
         |what| Err(Error::Failed(format!("the proof has another {what} than {}", path.display())));
     if stored.hash.name() != instance.name() || file.tree.as_ref() != Some(&stored.options) {
         return other("hash or other options");
     }
-    let (root, size, mut rest) = (stored.tree.root(), stored.tree.size(), public.to_vec());
+    let (root, size) = (stored.tree.root(), stored.tree.size());
     let Claim::Tree { step, .. } = file.statement else { return other("statement") };
     if !public.starts_with(&root) {
         return other("root");
     }
-    if stored.kind.place_of_size(step).is_some_and(|place| rest.remove(place) != [size, 0, 0, 0]) {
+    let place_of_size = stored.kind.place_of_size(step);
+    if place_of_size.is_some_and(|place| public[place] != [size, 0, 0, 0]) {
         return other("size");
     }
-    Ok(rest.split_off(root.len()))
+    Ok((root.len()..public.len()).filter(|&place| Some(place) != place_of_size).collect())
 }
 
 /// The options in which the proof's tree differs from one that has only those that are named.

@@ -9,6 +9,7 @@ use hashloom_circuits::Error;
 use super::arguments::{Items, subjects};
 use super::stored::Stored;
 use crate::commands::elements;
+use crate::commands::public::Spelling;
 use crate::commands::request::Request;
 use crate::trees;
 
@@ -45,18 +46,25 @@ impl Source {
         let (hash, options) = (stored.hash, stored.options.clone());
         let kind = trees::kind(&options, hash)?;
         // It takes the tree, so that the file is free again while the proof is made.
-        request.prove((hash.name(), Some(hash.field())), (&*kind, Some(options)), move || {
-            let (step, subjects) = match *task {
-                Task::Insert(items) => {
-                    (Step::Insert, Subjects { index: 0, words: items.read(&stored)? })
-                }
-                Task::Other(step, arguments) => subjects(&stored, step, arguments)?,
-            };
-            let count =
-                if step == Step::Insert { subjects.words.len() / stored.item_words() } else { 1 };
-            let inputs = stored.view(self.root.as_ref())?.witness((step, count), &subjects)?;
-            let version = Some(stored.kind.version(step)).filter(|&it| it > 1);
-            Ok((Claim::Tree { step, count, version }, inputs))
-        })
+        request.prove(
+            (hash.name(), Spelling::Elements(hash.field())),
+            (&*kind, Some(options)),
+            move || {
+                let (step, subjects) = match *task {
+                    Task::Insert(items) => {
+                        (Step::Insert, Subjects { index: 0, words: items.read(&stored)? })
+                    }
+                    Task::Other(step, arguments) => subjects(&stored, step, arguments)?,
+                };
+                let count = if step == Step::Insert {
+                    subjects.words.len() / stored.item_words()
+                } else {
+                    1
+                };
+                let inputs = stored.view(self.root.as_ref())?.witness((step, count), &subjects)?;
+                let version = Some(stored.kind.version(step)).filter(|&it| it > 1);
+                Ok((Claim::Tree { step, count, version }, inputs))
+            },
+        )
     }
 }

@@ -5,6 +5,7 @@ mod baseline;
 #[allow(clippy::duplicate_mod, reason = "one source serves both Halo2 crates")]
 #[path = "../common/mod.rs"]
 mod common;
+mod parameters;
 mod shim;
 
 pub(crate) use self::common::Halo2;

@@ -3,46 +3,45 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::path::Path;
+use std::sync::Arc;
 
-use halo2_axiom::SerdeCurveAffine;
 use halo2_axiom::circuit::Region;
 pub(super) use halo2_axiom::circuit::{Layouter, SimpleFloorPlanner, Value};
+pub(super) use halo2_axiom::halo2curves::CurveAffine;
 use halo2_axiom::halo2curves::CurveExt;
 use halo2_axiom::halo2curves::bn256::{Bn256, Fr};
 use halo2_axiom::halo2curves::ff::{FromUniformBytes, WithSmallOrderMulGroup};
+pub(super) use halo2_axiom::halo2curves::group::GroupEncoding;
 use halo2_axiom::halo2curves::pairing::{Engine, MultiMillerLoop};
+use halo2_axiom::halo2curves::serde::SerdeObject;
 pub(super) use halo2_axiom::plonk;
 use halo2_axiom::plonk::{
-    Advice, Circuit, Column, ConstraintSystem, Instance, ProvingKey, VerifyingKey,
+    Advice, Circuit, Column, ConstraintSystem, Expression, Instance, TableColumn, VerifyingKey,
 };
-use halo2_axiom::poly::commitment::Params;
-use halo2_axiom::poly::kzg::commitment::{KZGCommitmentScheme, ParamsKZG};
-use halo2_axiom::poly::kzg::multiopen::{ProverSHPLONK, VerifierSHPLONK};
-use halo2_axiom::poly::kzg::strategy::SingleStrategy;
-use halo2_axiom::transcript::{
-    Blake2bRead, Blake2bWrite, Challenge255, TranscriptReadBuffer, TranscriptWriterBuffer,
-};
+pub(super) use halo2_axiom::poly::Rotation;
+use halo2_axiom::poly::kzg::commitment::ParamsKZG;
+use halo2_axiom::{SerdeCurveAffine, SerdeFormat};
 #[cfg(feature = "evm")]
 use hashloom_gadgets::evm;
 pub(super) use hashloom_gadgets::halo2_kzg as chips;
 use hashloom_gadgets::halo2_kzg::{BuilderChip, BuilderConfig, ChipField, Cursor, SrsError, Usage};
 pub(super) use hashloom_gadgets::internal::halo2_kzg as audit;
-use rand_core_06::OsRng;
 
 #[cfg(feature = "halo2-kzg-baseline")]
 use super::baseline;
+use super::common::replay;
+use super::common::verifier::{Outline, write_points};
+pub(super) use super::parameters::Parameters;
 use crate::Error;
-use crate::io::cache::cached;
-use crate::prover::no_contract;
-use crate::settings::Settings;
+use crate::prover::malformed_key;
+use crate::provers::halo2::gates::Gates;
 
 pub(super) const NAME: &str = "halo2-kzg";
 pub(super) const HAS_SETUP: bool = true;
-const TRUST: &str = "; if you trust its maker, give --trust-srs or `Settings::with_trust_srs`";
 
 /// A field that the library proves over. It is only ever that of BN254.
 pub(crate) trait Scalar:
-    ChipField + FromUniformBytes<64> + WithSmallOrderMulGroup<3> + Hash
+    ChipField + FromUniformBytes<64> + WithSmallOrderMulGroup<3> + Hash + SerdeObject
 {
     /// The pairing of the curve with this field as its scalars.
     type Engine: MultiMillerLoop<
@@ -79,7 +78,7 @@ pub(crate) trait Scalar:
     #[cfg(feature = "evm")]
     fn prove_for_evm(
         srs: &Srs<Self>,
-        key: &ProvingKey<Curve<Self>>,
+        key: &plonk::ProvingKey<Curve<Self>>,
         circuit: &impl Circuit<Self>,
         public: &[Self],
     ) -> Result<Vec<u8>, plonk::Error>;
@@ -129,7 +128,7 @@ impl Scalar for Fr {
     #[cfg(feature = "evm")]
     fn prove_for_evm(
         srs: &Srs<Fr>,
-        key: &ProvingKey<Curve<Fr>>,
+        key: &plonk::ProvingKey<Curve<Fr>>,
         circuit: &impl Circuit<Fr>,
         public: &[Fr],
     ) -> Result<Vec<u8>, plonk::Error> {
@@ -147,10 +146,9 @@ impl Scalar for Fr {
     }
 }
 
-type Srs<F> = ParamsKZG<<F as Scalar>::Engine>;
-type Key<F> = VerifyingKey<Curve<F>>;
+pub(super) type Srs<F> = ParamsKZG<<F as Scalar>::Engine>;
+pub(super) type Key<F> = VerifyingKey<Curve<F>>;
 pub(super) type Curve<F> = <<F as Scalar>::Engine as Engine>::G1Affine;
-type Scheme<F> = KZGCommitmentScheme<<F as Scalar>::Engine>;
 
 /// Implements `Circuit` for a job with these items, and those that only this crate has.
 macro_rules! circuit {
@@ -188,125 +186,51 @@ pub(super) fn may_have_proof_of<F: Scalar>(_: &impl Circuit<F>, _: u32, _: usize
     true
 }
 
-/// The commitment scheme at one k.
-pub(crate) struct Parameters<F: Scalar> {
-    srs: Srs<F>,
-    /// Whether the proofs are for a contract.
-    #[cfg(feature = "evm")]
-    evm: bool,
+pub(super) fn lookup<F: Scalar>(
+    meta: &mut ConstraintSystem<F>,
+    pairs: Vec<(Expression<F>, TableColumn)>,
+) {
+    meta.lookup("", |_| pairs);
 }
 
-impl<F: Scalar> Parameters<F> {
-    /// From the file in `settings`, else from saved keys, else from a setup whose trapdoor this machine knew.
-    pub(super) fn get(k: u32, settings: &Settings, saved: Option<&[u8]>) -> Result<Self, Error> {
-        let srs = match (saved, &settings.srs) {
-            (Some(saved), None) => {
-                F::read_srs(saved, k).map_err(|error| format!("the saved keys: {error}"))
-            }
-            (_, Some(path)) => F::open_srs(path, k, settings.trust_srs).map_err(|cause| {
-                let is_unknown = matches!(cause, SrsError::UnknownCeremony);
-                format!(
-                    "the SRS {}: {cause}{}",
-                    path.display(),
-                    if is_unknown { TRUST } else { "" }
-                )
-            }),
-            _ => {
-                let write = |srs: &ParamsKZG<F::Engine>, bytes: &mut Vec<u8>| srs.write(bytes);
-                let key = format!("halo2-kzg-insecure-v1-k{k}");
-                Ok(cached(
-                    &key,
-                    || ParamsKZG::setup(k, OsRng),
-                    write,
-                    |mut it| ParamsKZG::read(&mut it),
-                ))
-            }
-        };
-        Ok(Self {
-            srs: srs.map_err(Error::BadInput)?,
-            #[cfg(feature = "evm")]
-            evm: settings.evm,
-        })
+pub(super) fn check_environment() -> Result<(), Error> {
+    Ok(chips::check_environment()?)
+}
+
+/// A key's domain holds the roots of unity for every size up to 8 times its rows.
+pub(super) fn verifier_bytes_per_row(_: &Gates) -> usize {
+    2048
+}
+
+/// The key with this outline, which halo2-axiom reads if it is given the gates.
+pub(super) fn restore<F: Scalar>(outline: &Outline<F>) -> Result<Option<Key<F>>, Error> {
+    let Outline { k, gates, commitments } = outline;
+    // Its format has a version, k, whether selectors are compressed, and the number of fixed columns.
+    let header = [&[2][..], &k.to_le_bytes(), &[0], &u32::from(gates.fixed).to_le_bytes()].concat();
+    let bytes = [header, write_points(commitments)].concat();
+    let key = Key::<F>::from_bytes::<Replay>(&bytes, SerdeFormat::Processed, gates.clone());
+    key.map(Some).map_err(|_| malformed_key())
+}
+
+/// A circuit that has nothing but gates.
+struct Replay;
+
+impl<F: Scalar> Circuit<F> for Replay {
+    type Config = ();
+    type FloorPlanner = SimpleFloorPlanner;
+    type Params = Arc<Gates>;
+
+    fn without_witnesses(&self) -> Self {
+        Self
     }
 
-    pub(super) fn ceremony(&self) -> Option<&'static str> {
-        F::ceremony(&self.srs)
+    fn configure_with_params(meta: &mut ConstraintSystem<F>, gates: Arc<Gates>) {
+        *meta = replay::system(&gates);
     }
 
-    /// The keys follow from the circuit and the reference string.
-    pub(super) fn save(&self) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        self.srs.write(&mut bytes).map_err(Error::failed)?;
-        Ok(bytes)
-    }
+    fn configure(_: &mut ConstraintSystem<F>) {}
 
-    pub(super) fn verifying_key(
-        &self,
-        circuit: &impl Circuit<F>,
-    ) -> Result<VerifyingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_vk(&self.srs, circuit)?)
-    }
-
-    pub(super) fn proving_key(
-        &self,
-        key: VerifyingKey<Curve<F>>,
-        circuit: &impl Circuit<F>,
-    ) -> Result<ProvingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_pk(&self.srs, key, circuit)?)
-    }
-
-    pub(super) fn prove(
-        &self,
-        key: &ProvingKey<Curve<F>>,
-        circuit: &impl Circuit<F>,
-        public: &[F],
-    ) -> Result<Vec<u8>, Error> {
-        #[cfg(feature = "evm")]
-        if self.evm {
-            return Ok(F::prove_for_evm(&self.srs, key, circuit, public)?);
-        }
-        let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
-        let circuits = std::slice::from_ref(circuit);
-        plonk::create_proof::<Scheme<F>, ProverSHPLONK<_>, _, _, _, _>(
-            &self.srs,
-            key,
-            circuits,
-            &[&[public]],
-            OsRng,
-            &mut transcript,
-        )?;
-        Ok(transcript.finalize())
-    }
-
-    /// Bytes left over after the proof make it invalid.
-    pub(super) fn verify(
-        &self,
-        key: &VerifyingKey<Curve<F>>,
-        mut proof: &[u8],
-        public: &[F],
-    ) -> bool {
-        #[cfg(feature = "evm")]
-        if self.evm {
-            return F::verify_for_evm(&self.srs, key, public, proof);
-        }
-        let mut transcript = Blake2bRead::<_, _, Challenge255<_>>::init(&mut proof);
-        let strategy = SingleStrategy::new(&self.srs);
-        let outcome = plonk::verify_proof::<Scheme<F>, VerifierSHPLONK<_>, _, _, _>(
-            &self.srs,
-            key,
-            strategy,
-            &[&[public]],
-            &mut transcript,
-        );
-        outcome.is_ok() && proof.is_empty()
-    }
-
-    #[cfg_attr(not(feature = "evm"), expect(unused_variables))]
-    pub(super) fn solidity_verifier(&self, key: &Key<F>, public: usize) -> Result<String, Error> {
-        #[cfg(feature = "evm")]
-        if self.evm {
-            return F::contract(&self.srs, key, public);
-        }
-        Err(no_contract())
+    fn synthesize(&self, (): (), _: impl Layouter<F>) -> Result<(), plonk::Error> {
+        Ok(())
     }
 }

@@ -14,12 +14,11 @@ use super::shim::plonk::{self, Circuit, ConstraintSystem};
 use super::shim::{self, Parameters, Scalar};
 use super::view::Cells;
 use crate::Error;
-use crate::io::memory;
-use crate::prover::{Compiled, Cost, Properties, Prover, Setup, View, timed};
+use crate::prover::{Compiled, Cost, Properties, Prover, Setup, Verifier, View, check_size, timed};
 use crate::settings::Settings;
 
 /// The prover's domain is 8 times larger than its rows, and BN254 has none beyond 2²⁸.
-const MAX_K: u32 = 24;
+pub(super) const MAX_K: u32 = 24;
 
 /// Halo2 over the field `F`, in one layout.
 pub(crate) struct Halo2<F> {
@@ -41,7 +40,6 @@ impl<F: Scalar> Prover<F::Native> for Halo2<F> {
             backend: shim::NAME,
             layout: self.name,
             zero_knowledge: true,
-            has_setup: shim::HAS_SETUP,
             insecure_setup: shim::HAS_SETUP && self.settings.srs.is_none(),
             max_k: MAX_K,
             chains_compressions: true,
@@ -74,6 +72,10 @@ impl<F: Scalar> Prover<F::Native> for Halo2<F> {
         let cost = Cost { constraints, lookups: seen.lookups, cells: seen.cells, columns, degree };
         Ok(Box::new(LaidOut { job, usage, cost, fixed, settings: self.settings.clone() }))
     }
+
+    fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<F::Native>>, Error> {
+        Ok(Box::new(super::verifier::Verifier::<F>::read(key, outputs)?))
+    }
 }
 
 struct LaidOut<F: Scalar> {
@@ -100,17 +102,11 @@ impl<F: Scalar> Compiled<F::Native> for LaidOut<F> {
     }
 
     fn check_room(&self, k: u32) -> Result<(), Error> {
-        if k > MAX_K {
-            return Err(Error::BadInput(format!(
-                "the circuit needs 2^{k} rows, and the limit is 2^{MAX_K}"
-            )));
-        }
         // Each column is held in several forms, one of them on the extended domain. Lookups and copy
         // constraints add about as many polynomials as there are advice columns.
         let polynomials = 2 * self.cost.columns + self.fixed + 16;
         let bytes_per_cell = 32 * ((self.cost.degree - 1).next_power_of_two() + 4);
-        let bytes = (polynomials * bytes_per_cell) as f64 * f64::from(k).exp2();
-        memory::check(&format!("a circuit of 2^{k} rows"), bytes)
+        check_size(k, MAX_K, polynomials * bytes_per_cell)
     }
 
     /// A proof commits to each advice column and to the pieces of the quotient, and opens each query.
@@ -134,7 +130,7 @@ impl<F: Scalar> Compiled<F::Native> for LaidOut<F> {
         self.check_room(k)?;
         let parameters = Parameters::get(k, &self.settings, saved)?;
         let (keys, ms) =
-            timed(|| Keys::new(parameters, self.job.clone(), self.cost.columns, will_prove));
+            timed(|| Keys::new(parameters, self.job.clone(), (k, self.cost.columns), will_prove));
         Ok(Setup { keys: Box::new(keys?), rows: self.usage.rows, k, ms })
     }
 

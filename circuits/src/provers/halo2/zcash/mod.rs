@@ -4,6 +4,8 @@
 mod baseline;
 #[path = "../common/mod.rs"]
 mod common;
+mod parameters;
 mod shim;
+mod stand_in;
 
 pub(crate) use self::common::Halo2;

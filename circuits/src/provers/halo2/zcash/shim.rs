@@ -1,34 +1,28 @@
 //! What the library needs from halo2_proofs.
 
-use std::any::Any;
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
-
 use ff::FromUniformBytes;
-use halo2_proofs::arithmetic::CurveAffine;
+pub(super) use group::GroupEncoding;
+pub(super) use halo2_proofs::arithmetic::CurveAffine;
 use halo2_proofs::circuit::Region;
 pub(super) use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
 use halo2_proofs::dev::{CircuitCost, CircuitGates};
 use halo2_proofs::pasta::{EpAffine, EqAffine, Fp, Fq};
 pub(super) use halo2_proofs::plonk;
 use halo2_proofs::plonk::{
-    Advice, Circuit, Column, ConstraintSystem, Instance, ProvingKey, SingleVerifier, VerifyingKey,
+    Advice, Circuit, Column, ConstraintSystem, Expression, Instance, TableColumn,
 };
-use halo2_proofs::poly::commitment::Params;
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255};
+pub(super) use halo2_proofs::poly::Rotation;
 pub(super) use hashloom_gadgets::halo2 as chips;
 #[cfg(feature = "halo2-curves")]
 use hashloom_gadgets::halo2::curves;
 use hashloom_gadgets::halo2::{BuilderChip, BuilderConfig, ChipField, Usage};
 pub(super) use hashloom_gadgets::internal::halo2 as audit;
-use hashloom_native::Field;
 
 #[cfg(feature = "halo2-baseline")]
 use super::baseline;
+pub(super) use super::parameters::Parameters;
+pub(super) use super::stand_in::{restore, verifier_bytes_per_row};
 use crate::Error;
-use crate::io::cache::cached;
-use crate::prover::no_contract;
-use crate::settings::Settings;
 
 pub(super) const NAME: &str = "halo2";
 pub(super) const HAS_SETUP: bool = false;
@@ -147,85 +141,13 @@ pub(super) fn may_have_proof_of<F: Scalar, C: Circuit<F>>(
     [most, most - 32].contains(&bytes)
 }
 
-/// The commitment scheme at one k. It has no trusted setup.
-pub(crate) struct Parameters<F: Scalar>(Arc<Params<F::Curve>>);
+pub(super) fn lookup<F: Scalar>(
+    meta: &mut ConstraintSystem<F>,
+    pairs: Vec<(Expression<F>, TableColumn)>,
+) {
+    meta.lookup(|_| pairs);
+}
 
-impl<F: Scalar> Parameters<F> {
-    /// From memory, else from the disk, else made anew.
-    pub(super) fn get(k: u32, _: &Settings, _saved: Option<&[u8]>) -> Result<Self, Error> {
-        static LOADED: Mutex<BTreeMap<String, Arc<dyn Any + Send + Sync>>> =
-            Mutex::new(BTreeMap::new());
-        let loaded = || LOADED.lock().expect("nothing panics under this lock");
-        let key = format!("halo2-ipa-v1-{}-k{k}", F::Native::NAME);
-        let known = loaded().get(&key).and_then(|known| known.clone().downcast().ok());
-        Ok(Self(known.unwrap_or_else(|| {
-            let write =
-                |parameters: &Params<F::Curve>, bytes: &mut Vec<u8>| parameters.write(bytes);
-            let parameters = Arc::new(cached(
-                &key,
-                || Params::new(k),
-                write,
-                |mut bytes| Params::read(&mut bytes),
-            ));
-            loaded().insert(key, parameters.clone());
-            parameters
-        })))
-    }
-
-    pub(super) fn ceremony(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The keys follow from the circuit alone.
-    pub(super) fn save(&self) -> Result<Vec<u8>, Error> {
-        Ok(Vec::new())
-    }
-
-    pub(super) fn verifying_key(
-        &self,
-        circuit: &impl Circuit<F>,
-    ) -> Result<VerifyingKey<F::Curve>, Error> {
-        Ok(plonk::keygen_vk(&self.0, circuit)?)
-    }
-
-    pub(super) fn proving_key(
-        &self,
-        key: VerifyingKey<Curve<F>>,
-        circuit: &impl Circuit<F>,
-    ) -> Result<ProvingKey<F::Curve>, Error> {
-        Ok(plonk::keygen_pk(&self.0, key, circuit)?)
-    }
-
-    pub(super) fn prove(
-        &self,
-        key: &ProvingKey<F::Curve>,
-        circuit: &impl Circuit<F>,
-        public: &[F],
-    ) -> Result<Vec<u8>, Error> {
-        let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
-        let circuits = std::slice::from_ref(circuit);
-        plonk::create_proof(&self.0, key, circuits, &[&[public]], rand::rng(), &mut transcript)?;
-        Ok(transcript.finalize())
-    }
-
-    /// Bytes left over after the proof make it invalid.
-    pub(super) fn verify(
-        &self,
-        key: &VerifyingKey<F::Curve>,
-        mut proof: &[u8],
-        public: &[F],
-    ) -> bool {
-        let mut transcript = Blake2bRead::<_, _, Challenge255<_>>::init(&mut proof);
-        let strategy = SingleVerifier::new(&self.0);
-        plonk::verify_proof(&self.0, key, strategy, &[&[public]], &mut transcript).is_ok()
-            && proof.is_empty()
-    }
-
-    pub(super) fn solidity_verifier(
-        &self,
-        _: &VerifyingKey<Curve<F>>,
-        _: usize,
-    ) -> Result<String, Error> {
-        Err(no_contract())
-    }
+pub(super) fn check_environment() -> Result<(), Error> {
+    Ok(())
 }
