@@ -30,8 +30,8 @@ fn the_exported_files_are_those_that_snarkjs_took() {
     let folder = folder();
     hashloom_in(&folder, &format!("prove {STATEMENT} --r1cs-out r1cs --wtns-out wtns")).lines();
     let digest = |name| hex::encode(Sha256::digest(fs::read(folder.path().join(name)).unwrap()));
-    assert_eq!(digest("r1cs"), "R1CS_DIGEST");
-    assert_eq!(digest("wtns"), "WTNS_DIGEST");
+    assert_eq!(digest("r1cs"), "85c8009ea30c88bd26558524550043d6d7548349a5338976681d88de8e294381");
+    assert_eq!(digest("wtns"), "12f5dec4eb8e7261200b18384f6ba6d24b28ff606fea58e2d07139ddf1b8b9d1");
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;

@@ -88,13 +88,6 @@ fn load<F: ProverField>(
     let proof = Proof { public: public.clone(), bytes };
     keys.verify(&public, &proof).unwrap();
 
-    if std::env::var_os("MAKE_FIXTURES").is_some() {
-        keys.verifying_key()
-            .unwrap()
-            .save(stored(&format!("verifying-keys-v1/{name}.vk")))
-            .unwrap();
-        keys.save(stored(&format!("keys-v2/{name}.keys"))).unwrap();
-    }
     let key = VerifyingKey::load(stored(&format!("verifying-keys-v1/{name}.vk"))).unwrap();
     key.verify(&public, &proof).unwrap();
     assert_eq!(keys.verifying_key().unwrap().to_bytes(), key.to_bytes());
