@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use hashloom_gadgets::internal::{ForgeryKind, Omission};
+use hashloom_gadgets::soundness::internal::Trace;
 use hashloom_gadgets::soundness::{Constraints, Violation};
 use hashloom_native::Field;
 use hashloom_native::builder::Netlist;
@@ -197,6 +198,9 @@ pub trait View<F> {
 
     /// The cell of each of the prover's inputs. One that nothing uses may have none.
     fn inputs(&self) -> Vec<Option<usize>>;
+
+    /// Where the wires of the netlist are.
+    fn trace(&self) -> Result<Trace<F>, Error>;
 
     /// The cells that the circuit's operations fill.
     fn cells(&self) -> Vec<usize>;

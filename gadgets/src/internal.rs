@@ -11,6 +11,8 @@ pub use crate::soundness::{debug::Tree, plonkish::Place};
 #[cfg(any(feature = "dusk", feature = "r1cs"))]
 pub mod arithmetic {
     pub use crate::arithmetic::cheat::Cheat;
+    #[cfg(all(feature = "audit", feature = "r1cs"))]
+    pub use crate::r1cs::reader::terms;
 }
 
 /// For the chips on halo2_proofs.

@@ -1,5 +1,6 @@
 //! What the other hashloom crates build on. **This module may change in any release.**
 
+pub use crate::builder::netlist::Step;
 pub use crate::field::digits::{BarShape, DigitMap};
 pub use crate::field::{Sealed, limbs};
 use crate::hash::Fold;

@@ -1,5 +1,7 @@
 //! The certifier's driver: it proves that a circuit's inputs leave its prover no choice.
 
+pub use hashloom_gadgets::soundness::internal::NotEquivalent;
+use hashloom_gadgets::soundness::internal::prove_equivalent;
 use hashloom_gadgets::soundness::{self, Certificate, Constraints, NotProved};
 use hashloom_native::Field;
 use rand::seq::index;
@@ -23,7 +25,9 @@ pub struct Verdict {
     pub constraints: usize,
     /// The certificate, or why there is none.
     pub outcome: Result<Certificate, NotProved>,
-    /// The milliseconds that it took to build, read and certify the circuit.
+    /// Whether the constraints were shown to follow the netlist.
+    pub equivalence: Result<(), NotEquivalent>,
+    /// The milliseconds that it took to build and read the circuit, and to prove both.
     pub ms: f64,
     /// How many of those items were removed, one at a time.
     pub dropped: usize,
@@ -65,6 +69,9 @@ pub fn certify<F: Field>(
     };
     let outcome = outcome.map(|it| it.with_names(places.into_iter().map(name)));
 
+    let (equivalence, equivalence_ms) =
+        timed(|| view.trace().map(|trace| prove_equivalent(constraints, &case.netlist, &trace)));
+
     let count = constraints.len();
     let dropped = if drop_each && outcome.is_ok() { count.min(SAMPLED_DROPS) } else { 0 };
     let mut items = index::sample(&mut sample::seeded(), count, dropped).into_vec();
@@ -74,7 +81,8 @@ pub fn certify<F: Field>(
         statement: case.name.clone(),
         constraints: count,
         outcome,
-        ms: compile_ms + read_ms + certify_ms,
+        equivalence: equivalence?,
+        ms: compile_ms + read_ms + certify_ms + equivalence_ms,
         dropped,
         unnoticed: items.into_iter().filter_map(|item| constraints.item_name(item)).collect(),
     })

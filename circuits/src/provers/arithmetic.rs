@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hashloom_gadgets::arithmetic::System;
 use hashloom_gadgets::internal::arithmetic::Cheat;
 use hashloom_gadgets::internal::{ForgeryKind, Omission};
+use hashloom_gadgets::soundness::internal::Trace;
 use hashloom_gadgets::soundness::{Constraints, ReadError, Violation};
 use hashloom_native::Field;
 use hashloom_native::builder::{Builder, Netlist};
@@ -57,6 +58,9 @@ pub(crate) trait Snark: Send + Sync + 'static {
         first: &Constraints<Self::Field>,
     ) -> Result<Vec<Self::Field>, ReadError>;
 
+    /// Each word as a sum of multiples of cells, once the circuit is whole.
+    fn cells(system: &Self::System, words: &[Word<Self>]) -> Vec<Vec<(usize, Self::Field)>>;
+
     /// The cell of the first input, in a circuit with so many public values.
     fn first_input(outputs: usize) -> usize;
 
@@ -73,6 +77,7 @@ pub(crate) trait Snark: Send + Sync + 'static {
     }
 }
 
+pub(crate) type Word<P> = <<P as Snark>::System as System>::Word;
 pub(crate) type Timed<F> = (Box<dyn KeyPair<F>>, f64);
 
 pub(super) fn unsafe_keys() -> Error {
@@ -237,6 +242,18 @@ impl<P: Snark> View<P::Field> for Variables<P> {
             .take(self.job.inputs.len())
             .map(Some)
             .collect()
+    }
+
+    fn trace(&self) -> Result<Trace<P::Field>, Error> {
+        let (Job { netlist, inputs, .. }, mut system) = (&self.job, P::empty());
+        let (b, mut starts) = (&mut system.unblinded_builder(), vec![self.first_row]);
+        let inputs = b.private_words(inputs.len(), Some(inputs))?;
+        let words = netlist.run_watching(b, &inputs, &mut |b, _, outcome| {
+            starts.push(P::constraints(b.system()));
+            outcome
+        })?;
+        b.expose(&netlist.public(&words))?;
+        Ok(Trace { wires: P::cells(&system, &words), starts: Some(starts) })
     }
 
     /// Hints have forgeries of their own.

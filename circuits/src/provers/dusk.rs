@@ -12,7 +12,7 @@ use hashloom_native::Bls12_381 as F;
 use rand_core_06::OsRng;
 use rayon::prelude::*;
 
-use super::arithmetic::{Job, Snark, Timed, unsafe_keys};
+use super::arithmetic::{Job, Snark, Timed, Word, unsafe_keys};
 use crate::Error;
 use crate::prover::{self, KeyPair, Origin, malformed_key, timed};
 
@@ -57,6 +57,10 @@ impl Snark for Dusk {
 
     fn witness(composer: &Composer, first: &Constraints<F>) -> Result<Vec<F>, ReadError> {
         dusk::witness(composer, first)
+    }
+
+    fn cells(_: &Composer, words: &[Word<Self>]) -> Vec<Vec<(usize, F)>> {
+        words.iter().map(|word| vec![(word.index() + 1, 1u32.into())]).collect()
     }
 
     fn first_input(_: usize) -> usize {

@@ -20,6 +20,15 @@ impl<F> super::cheat::Cheat<F> {
     }
 }
 
+#[cfg(feature = "audit")]
+impl<S: System> SystemBuilder<'_, S> {
+    /// The circuit so far.
+    #[doc(hidden)]
+    pub fn system(&self) -> &S {
+        self.system
+    }
+}
+
 impl<S: System> fmt::Debug for SystemBuilder<'_, S> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("SystemBuilder").finish_non_exhaustive()

@@ -18,7 +18,7 @@
 //! ```
 
 #[cfg(feature = "soundness")]
-mod reader;
+pub(crate) mod reader;
 mod scalar;
 mod system;
 

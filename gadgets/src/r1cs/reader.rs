@@ -179,7 +179,11 @@ impl<F: Twin<A>, A: PrimeField> Over<F, A> {
 }
 
 /// A word as a sum of multiples of cells.
-fn terms<A: PrimeField>(cs: &ConstraintSystemRef<A>, word: &FpVar<A>) -> Option<Vec<(A, usize)>> {
+#[cfg_attr(not(feature = "audit"), allow(unreachable_pub))]
+pub fn terms<A: PrimeField>(
+    cs: &ConstraintSystemRef<A>,
+    word: &FpVar<A>,
+) -> Option<Vec<(A, usize)>> {
     let (mut pending, mut terms) = match word {
         FpVar::Constant(value) => return Some(vec![(*value, 0)]),
         FpVar::Var(word) => {

@@ -111,6 +111,12 @@ impl<F: Element> Constraints<F> {
         &self.parts.witness
     }
 
+    /// What they consist of, for a test that damages them.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &Parts<F> {
+        &self.parts
+    }
+
     /// The cells that the prover fills. Constants and padding are not among them.
     pub fn assigned(&self) -> &[usize] {
         &self.parts.assigned

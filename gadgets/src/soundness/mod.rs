@@ -36,6 +36,8 @@ mod check;
 mod constraints;
 pub(crate) mod debug;
 mod element;
+#[cfg(feature = "audit")]
+mod equivalence;
 mod error;
 pub(crate) mod gate;
 #[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
@@ -56,6 +58,8 @@ pub mod internal {
     pub use super::check::system::Column;
     pub use super::constraints::{Parts, Row};
     pub use super::element::Element;
+    #[cfg(feature = "audit")]
+    pub use super::equivalence::{NotEquivalent, Trace, prove_equivalent};
     pub use super::gate::{Check, Gate, Graph, Node};
     pub use super::search::search;
 }

@@ -61,9 +61,15 @@ impl<F: Field> Netlist<F> {
     /// It fails if `inputs` has the wrong length, and with [`Error::RejectedAt`] at the first
     /// assertion that is false.
     pub fn evaluate(&self, inputs: &[F]) -> Result<Vec<F>, Error> {
-        self.run_blaming(&mut Native::new(), inputs, |error, caller| match error {
-            Error::Rejected(fault) => Error::RejectedAt { fault, caller },
-            other => other,
-        })
+        let words =
+            self.run_watching(
+                &mut Native::new(),
+                inputs,
+                &mut |_, caller, outcome| match outcome {
+                    Err(Error::Rejected(fault)) => Err(Error::RejectedAt { fault, caller }),
+                    other => other,
+                },
+            );
+        Ok(self.public(&words?))
     }
 }

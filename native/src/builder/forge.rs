@@ -46,7 +46,7 @@ fn hinted<F: Field>(step: &Step<F>) -> Range<usize> {
         Operation::Advice(advice) => advice.count(),
         _ => 0,
     };
-    step.result..step.result + count
+    step.results.start..step.results.start + count
 }
 
 fn read<F: Field>(values: &[F], wires: &[usize]) -> Vec<F> {
@@ -79,7 +79,10 @@ impl<F: Field> Forger<'_, F> {
         let passes = |step: &&Step<F>| {
             let results = step.run(&mut Native::new(), read(&values, &step.operands), &mut swapped);
             let Ok(results) = results else { return false };
-            (step.result..).zip(results).for_each(|(wire, value)| set(&mut values, wire, value));
+            step.results
+                .clone()
+                .zip(results)
+                .for_each(|(wire, value)| set(&mut values, wire, value));
             true
         };
         let passed = self.netlist.steps.iter().take_while(passes).count();
@@ -116,7 +119,7 @@ impl<F: Field> Forger<'_, F> {
         let (mut wires, mut sources) = (wires.to_vec(), Vec::new());
         for next in 0..MOST_WIRES {
             let Some(&wire) = wires.get(next) else { break };
-            let step = steps[..steps.partition_point(|step| step.result <= wire)].last();
+            let step = steps[..steps.partition_point(|step| step.results.start <= wire)].last();
             if inputs.binary_search(&wire).is_ok()
                 || step.is_some_and(|it| hinted(it).contains(&wire))
             {

@@ -45,7 +45,7 @@ mod interface;
 mod length;
 mod logic;
 mod native;
-mod netlist;
+pub(crate) mod netlist;
 mod recorder;
 mod values;
 

@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::iter::repeat;
+use core::ops::Range;
 use core::panic::Location;
 
 use sha3::{Digest as _, Sha3_256};
@@ -65,15 +66,21 @@ pub struct Netlist<F: Field> {
     pub(super) reserved: Vec<Operation<F>>,
 }
 
+/// One operation of a netlist.
 #[derive(Clone, Debug)]
-pub(super) struct Step<F: Field> {
-    pub(super) operation: Operation<F>,
-    pub(super) operands: Vec<usize>,
-    /// The wire of its first result. The others follow.
-    pub(super) result: usize,
+pub struct Step<F: Field> {
+    /// What it does.
+    pub operation: Operation<F>,
+    /// The wires that it reads.
+    pub operands: Vec<usize>,
+    /// The wires that it sets.
+    pub results: Range<usize>,
     /// If it asserts something, the call in the user's circuit that made it.
-    pub(super) caller: &'static Location<'static>,
+    pub caller: &'static Location<'static>,
 }
+
+type Outcome<B> = Result<Vec<<B as Builder>::Word>, <B as Builder>::Error>;
+type Watch<'a, B> = dyn FnMut(&B, &'static Location<'static>, Outcome<B>) -> Outcome<B> + 'a;
 
 impl<F: Field> Netlist<F> {
     /// The number of words that the prover brings.
@@ -120,15 +127,17 @@ impl<F: Field> Netlist<F> {
         inputs: &[B::Word],
     ) -> Result<Vec<B::Word>, B::Error> {
         b.note_caller();
-        self.run_blaming(b, inputs, |error, _| error)
+        Ok(self.public(&self.run_watching(b, inputs, &mut |_, _, outcome| outcome)?))
     }
 
-    /// Like [`run`](Self::run). The error of a step goes through `blame`, with the step's caller.
-    pub(super) fn run_blaming<B: Builder<Field = F>>(
+    /// Like [`run`](Self::run), but it returns the word of every wire. After each step it gives `watch`
+    /// that step's caller and its outcome, and goes on with what that returns.
+    #[doc(hidden)]
+    pub fn run_watching<B: Builder<Field = F>>(
         &self,
         b: &mut B,
         inputs: &[B::Word],
-        blame: fn(B::Error, &'static Location<'static>) -> B::Error,
+        watch: &mut Watch<'_, B>,
     ) -> Result<Vec<B::Word>, B::Error> {
         Error::check_elements("the circuit", self.inputs.len(), inputs.len())?;
         let mut words = vec![None; self.wires];
@@ -139,10 +148,40 @@ impl<F: Field> Netlist<F> {
         let mut swapped = BTreeMap::new();
         for step in &self.steps {
             let results = step.run(b, read(&words, &step.operands), &mut swapped);
-            let results = results.map_err(|error| blame(error, step.caller))?;
-            words[step.result..].iter_mut().zip(results).for_each(|(to, word)| *to = Some(word));
+            let results = watch(b, step.caller, results)?;
+            let places = words[step.results.clone()].iter_mut();
+            places.zip(results).for_each(|(place, word)| *place = Some(word));
         }
-        Ok(read(&words, &self.outputs))
+        Ok(words.into_iter().map(|word| word.expect("each wire is an input or a result")).collect())
+    }
+
+    /// The public ones among the `words` of all wires.
+    #[doc(hidden)]
+    pub fn public<W: Clone>(&self, words: &[W]) -> Vec<W> {
+        self.outputs.iter().map(|&wire| words[wire].clone()).collect()
+    }
+
+    /// The number of wires.
+    #[doc(hidden)]
+    pub fn wires(&self) -> usize {
+        self.wires
+    }
+
+    /// Each operation with its wires.
+    #[doc(hidden)]
+    pub fn steps(&self) -> &[Step<F>] {
+        &self.steps
+    }
+
+    /// The same circuit, in which an assertion of nothing takes the place of the assertion `step`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_assertion(&self, step: usize) -> Option<Self> {
+        let mut netlist = self.clone();
+        let step = netlist.steps.get_mut(step).filter(|step| step.results.is_empty())?;
+        step.operands.clear();
+        netlist.reserved.push(core::mem::replace(&mut step.operation, Operation::AssertEqual("")));
+        Some(netlist)
     }
 
     /// A hash of all that the constraints depend on. Files store it, so it never changes.

@@ -93,8 +93,13 @@ impl<F: Field> Recorder<F> {
         results: usize,
     ) -> Result<Vec<Wire>, Error> {
         self.note_caller();
-        let (operands, result) = (self.indices(operands)?, self.netlist.wires);
-        self.netlist.steps.push(Step { operation, operands, result, caller: self.caller });
+        let (operands, first, caller) = (self.indices(operands)?, self.netlist.wires, self.caller);
+        self.netlist.steps.push(Step {
+            operation,
+            operands,
+            results: first..first + results,
+            caller,
+        });
         Ok(self.new_wires(results))
     }
 }

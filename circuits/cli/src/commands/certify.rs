@@ -1,5 +1,6 @@
 //! `hashloom certify`.
 
+use hashloom_circuits::internal::certify::NotEquivalent;
 use hashloom_circuits::{Backend, Error};
 use rayon::prelude::*;
 use serde_json::json;
@@ -15,6 +16,7 @@ const HEADINGS: &[Heading] = &[
     ("constraints", "constraints"),
     ("inputs", "inputs"),
     ("certified", "certified"),
+    ("equivalent", "equivalent"),
     ("ms", "ms"),
     ("dropped", "dropped"),
     ("noticed", "noticed"),
@@ -55,6 +57,17 @@ impl Certify {
                 if let Err(cause) = &verdict.outcome {
                     faults.push(format!("{task}: {}: {cause}", verdict.statement));
                 }
+                let equivalent = match &verdict.equivalence {
+                    Ok(()) => json!(true),
+                    Err(NotEquivalent::Groestl) => json!("not reached"),
+                    Err(cause) => {
+                        let is_new = verdict.outcome.is_ok();
+                        faults.extend(
+                            is_new.then(|| format!("{task}: {}: {cause}", verdict.statement)),
+                        );
+                        json!(false)
+                    }
+                };
                 let fields = json!({
                     "instance": task.entry.name,
                     "backend": task.backend.name(),
@@ -63,6 +76,7 @@ impl Certify {
                     "constraints": verdict.constraints,
                     "inputs": verdict.outcome.as_ref().ok().map(|it| it.inputs().len()),
                     "certified": verdict.outcome.is_ok(),
+                    "equivalent": equivalent,
                     "ms": verdict.ms,
                 });
                 let drops = json!({

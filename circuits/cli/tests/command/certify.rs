@@ -25,6 +25,7 @@ fn the_command_certifies_each_mode_in_every_layout() {
     ];
     let rows = rows.map(|it| hashloom(&format!("certify {it} --format json")).results()).concat();
     assert!(rows.iter().all(|row| row["certified"] == true && row["inputs"] != 0));
+    assert!(rows.iter().all(|row| row["equivalent"] == true));
 
     let found =
         |field: &str| BTreeSet::from_iter(rows.iter().map(|it| it[field].as_str().unwrap()));

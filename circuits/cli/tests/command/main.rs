@@ -7,6 +7,7 @@ mod chips;
 mod circuits;
 mod commands;
 mod deployed;
+mod equivalence;
 mod export;
 mod files;
 mod flexible_modes;

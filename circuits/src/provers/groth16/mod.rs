@@ -16,6 +16,7 @@ use ark_relations::gr1cs::{
     ConstraintSynthesizer, ConstraintSystem, ConstraintSystemRef, SynthesisError,
 };
 use ark_serialize::CanonicalSerialize;
+use hashloom_gadgets::internal::arithmetic::terms;
 use hashloom_gadgets::r1cs::{self, Scalar};
 use hashloom_gadgets::soundness::{Constraints, ReadError};
 use hashloom_native::builder::Netlist;
@@ -23,7 +24,7 @@ use hashloom_native::builder::Netlist;
 use self::keys::Keys;
 use self::matrices::Reduction;
 use self::verifier::Verifier;
-use super::arithmetic::{Job, Snark, Timed};
+use super::arithmetic::{Job, Snark, Timed, Word};
 use crate::Error;
 use crate::prover::{self, Snarkjs, timed};
 
@@ -101,6 +102,14 @@ impl<E: Curve> Snark for Groth16<E> {
         first: &Constraints<Native<E>>,
     ) -> Result<Vec<Native<E>>, ReadError> {
         r1cs::witness(cs, first)
+    }
+
+    fn cells(cs: &Self::System, words: &[Word<Self>]) -> Vec<Vec<(usize, Native<E>)>> {
+        cs.finalize();
+        let cells = |word| {
+            terms(cs, word).into_iter().flatten().map(|(factor, cell)| (cell, factor.into()))
+        };
+        words.iter().map(|word| cells(word).collect()).collect()
     }
 
     fn first_input(outputs: usize) -> usize {

@@ -13,6 +13,8 @@ pub(super) use plonky2::plonk::config::PoseidonGoldilocksConfig as C;
 pub(super) struct Built {
     pub(super) data: CircuitData<F, C, 2>,
     pub(super) inputs: Vec<Target>,
+    /// The target of each wire of the netlist.
+    pub(super) wires: Vec<Target>,
     /// What a cheating prover needs: the calls, and the hints between them.
     pub(super) calls: Vec<Subject>,
     pub(super) hints: Vec<Target>,

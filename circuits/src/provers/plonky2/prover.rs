@@ -91,14 +91,19 @@ pub(super) struct LaidOut {
 }
 
 impl LaidOut {
-    /// A builder that holds the circuit's own rows, and the targets of the inputs.
-    fn lay_out(&self, cheat: &mut Cheat) -> Result<(CircuitBuilder<F, 2>, Vec<Target>), Error> {
+    /// A builder that holds the circuit's own rows, and the targets of the inputs and of the wires.
+    fn lay_out(
+        &self,
+        cheat: &mut Cheat,
+    ) -> Result<(CircuitBuilder<F, 2>, [Vec<Target>; 2]), Error> {
         let mut builder = CircuitBuilder::new(config(self.prover.is_blinded));
-        let inputs = builder.add_virtual_targets(self.netlist.inputs());
+        let (inputs, mut wires) = (builder.add_virtual_targets(self.netlist.inputs()), Vec::new());
         cheat.omission = self.omission;
         let outputs = match self.prover.layout {
             Some(layout) => {
-                self.netlist.run(&mut cheat.builder(&mut builder).with_layout(layout), &inputs)?
+                let b = &mut cheat.builder(&mut builder).with_layout(layout);
+                wires = self.netlist.run_watching(b, &inputs, &mut |_, _, outcome| outcome)?;
+                self.netlist.public(&wires)
             }
             None => {
                 // The last operation is reserved.
@@ -111,17 +116,17 @@ impl LaidOut {
             }
         };
         builder.register_public_inputs(&outputs);
-        Ok((builder, inputs))
+        Ok((builder, [inputs, wires]))
     }
 
     /// With a `saved` commitment, it does not compute one.
     fn build(&self, saved: Option<&[u8]>) -> Result<Arc<Built>, Error> {
         self.check_room(self.rows.next_power_of_two().ilog2())?;
         let mut cheat = Cheat::default();
-        let (builder, inputs) = self.lay_out(&mut cheat)?;
+        let (builder, [inputs, wires]) = self.lay_out(&mut cheat)?;
         let mut data = builder.build_with_options(saved.is_none());
         saved.map(|saved| commitment::restore(&mut data, saved)).transpose()?;
-        Ok(Arc::new(Built { data, inputs, calls: cheat.take_calls(), hints: cheat.hints }))
+        Ok(Arc::new(Built { data, inputs, wires, calls: cheat.take_calls(), hints: cheat.hints }))
     }
 
     pub(super) fn built(&self) -> Result<&Arc<Built>, Error> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashloom_gadgets::internal::ForgeryKind;
 use hashloom_gadgets::internal::plonky2::{Subject, groestl};
 use hashloom_gadgets::plonky2::{cell_of, constraints, witness};
+use hashloom_gadgets::soundness::internal::Trace;
 use hashloom_gadgets::soundness::{Constraints, Violation};
 use hashloom_native::Goldilocks;
 use plonky2::field::types::Field;
@@ -87,6 +88,14 @@ impl View<Goldilocks> for Wires<'_> {
 
     fn inputs(&self) -> Vec<Option<usize>> {
         self.inputs.iter().map(|input| cell_of(&self.circuit.data, input.0)).collect()
+    }
+
+    /// A target that is on no wire is in no constraint, so zero does for it.
+    fn trace(&self) -> Result<Trace<Goldilocks>, Error> {
+        let word = |&target| {
+            Vec::from_iter(cell_of(&self.circuit.data, target).map(|cell| (cell, 1u32.into())))
+        };
+        Ok(Trace { wires: self.circuit.wires.iter().map(word).collect(), starts: None })
     }
 
     fn cells(&self) -> Vec<usize> {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+pub use super::reader::marked_cells;
 use super::{CellBuilder, ChipField, Columns};
 use crate::compile::forgery::Omission;
 use crate::halo2::compile::forge::Cheat;

@@ -71,6 +71,27 @@ pub fn witness<F: ChipField>(
     recorder.finish()?.witness(first)
 }
 
+/// The cells that a circuit of the shape of `first` copies to themselves, in order. That is how a
+/// circuit tells where its words are, which only its floor planner knows.
+///
+/// # Errors
+///
+/// Fails if synthesis fails.
+#[cfg(feature = "audit")]
+pub fn marked_cells<F: ChipField>(
+    circuit: &impl Circuit<F>,
+    first: &Constraints<F::Native>,
+) -> Result<Vec<usize>, ReadError> {
+    let mut recorder = Recorder::blind();
+    record(
+        &mut recorder,
+        circuit,
+        configure(circuit).1,
+        fixed_columns::<F>(&first.parts.constant_columns),
+    )?;
+    Ok(recorder.finish()?.marked(first))
+}
+
 /// A column is nothing but its index, so those of another constraint system will do.
 fn fixed_columns<F: ChipField>(indices: &[usize]) -> Vec<Column<Fixed>> {
     let mut meta = ConstraintSystem::<F>::default();

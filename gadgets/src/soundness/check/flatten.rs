@@ -38,9 +38,13 @@ pub(crate) fn flatten<F: Element>(parts: &Parts<F>) -> System<F> {
 }
 
 /// The least cell that each is a copy of.
-fn classes<F>(parts: &Parts<F>) -> Vec<usize> {
-    let mut parents: Vec<_> = (0..parts.witness.len()).collect();
-    for copy in &parts.copies {
+pub(crate) fn classes<F>(parts: &Parts<F>) -> Vec<usize> {
+    classes_of(parts.witness.len(), &parts.copies)
+}
+
+pub(crate) fn classes_of(count: usize, copies: &[[usize; 2]]) -> Vec<usize> {
+    let mut parents: Vec<_> = (0..count).collect();
+    for copy in copies {
         let [a, b] = copy.map(|mut cell| {
             while parents[cell] != cell {
                 parents[cell] = parents[parents[cell]];

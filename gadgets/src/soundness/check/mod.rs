@@ -5,7 +5,7 @@
 
 pub(super) mod canonical;
 pub(super) mod digits;
-mod flatten;
+pub(super) mod flatten;
 pub(super) mod form;
 mod inverse;
 pub(super) mod rules;

@@ -118,6 +118,13 @@ impl<F: Field> Recording<F> {
         Ok(witness)
     }
 
+    /// The cells that are copied to themselves, in the numbering of `first`.
+    #[cfg(feature = "audit")]
+    pub(crate) fn marked(&self, first: &Constraints<F>) -> Vec<usize> {
+        let marks = self.copies.iter().filter(|copy| copy[0] == copy[1]);
+        marks.map(|copy| Grid::of(&first.parts).cell(copy[0].0, copy[0].1)).collect()
+    }
+
     /// Gives each instance cell that `is_open` the value of the cell that it is first copied to.
     pub(super) fn publish(
         &self,

@@ -34,6 +34,8 @@ pub(crate) struct Job<F: Scalar> {
     pub(super) cheat: Cheat<F::Native>,
     /// If there are any, these columns, rows and values are the whole witness.
     pub(super) cells: Vec<(usize, usize, F)>,
+    /// Whether it ends by copying the word of each wire to itself, which shows where that is.
+    pub(super) marks_wires: bool,
     /// What the chip saw in the latest synthesis.
     seen: Arc<Mutex<Cheat<F::Native>>>,
 }
@@ -47,7 +49,8 @@ pub(crate) enum Config<F: Scalar> {
 impl<F: Scalar> Job<F> {
     pub(super) fn blind(design: Arc<Design<F>>) -> Self {
         let inputs = vec![Value::unknown(); design.netlist.inputs()];
-        Self { design, inputs, cheat: Cheat::default(), cells: Vec::new(), seen: Arc::default() }
+        let (cheat, cells, marks_wires, seen) = Default::default();
+        Self { design, inputs, cheat, cells, marks_wires, seen }
     }
 
     pub(super) fn with_inputs(&self, inputs: &[F::Native]) -> Self {
@@ -120,8 +123,11 @@ impl<F: Scalar> Job<F> {
                 let mut b = chip.builder(layouter.namespace(|| "circuit")).with_public(public, 0);
                 shim::audit::cheat(&b).replace(self.cheat.clone());
                 let inputs = b.assign(&self.inputs)?;
-                let outputs = netlist.run(&mut b, &inputs)?;
-                b.expose(&outputs)?;
+                let words = netlist.run_watching(&mut b, &inputs, &mut |_, _, outcome| outcome)?;
+                b.expose(&netlist.public(&words))?;
+                if self.marks_wires {
+                    b.assert_equal(&words, &words, "marks")?;
+                }
                 *self.seen.lock().expect("synthesis did not panic") = shim::audit::cheat(&b).take();
                 drop(b);
                 Ok(chip.load_tables(layouter)?)

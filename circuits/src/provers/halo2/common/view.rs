@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use hashloom_gadgets::internal::ForgeryKind;
-use hashloom_gadgets::soundness::Constraints;
+use hashloom_gadgets::soundness::internal::Trace;
+use hashloom_gadgets::soundness::{Constraints, ReadError};
 
 use super::job::Job;
-use super::shim::{Scalar, chips};
+use super::shim::{Scalar, audit, chips};
 use crate::Error;
 use crate::prover::{Forgery, View};
 
@@ -32,6 +33,17 @@ impl<F: Scalar> View<F::Native> for Cells<F> {
 
     fn inputs(&self) -> Vec<Option<usize>> {
         self.constraints.cells_in_regions("witness").into_iter().map(Some).collect()
+    }
+
+    fn trace(&self) -> Result<Trace<F::Native>, Error> {
+        let mut job = Job::<F>::blind(self.job.design.clone());
+        job.marks_wires = true;
+        let cells = job.scope(|job| audit::marked_cells(job, &self.constraints))?;
+        // The netlist itself may assert that a word equals itself.
+        let first =
+            cells.len().checked_sub(job.design.netlist.wires()).ok_or(ReadError::OtherShape)?;
+        let wires = cells[first..].iter().map(|&cell| vec![(cell, 1u32.into())]).collect();
+        Ok(Trace { wires, starts: None })
     }
 
     /// A row of hints is padded with cells that nothing uses.
