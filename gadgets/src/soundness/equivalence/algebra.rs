@@ -69,6 +69,9 @@ pub(super) struct Algebra<F> {
     factors: Vec<Value<F>>,
     /// The factor with these terms, whatever its constant.
     names: HashMap<Vec<(usize, F)>, usize>,
+    /// Whether the definitions are done. Until then each operand of a product becomes a factor, so that
+    /// the constraints' polynomials stay as short as one round's.
+    pub(super) has_named_factors: bool,
     roots: HashMap<u64, Option<Root<F>>>,
 }
 
@@ -159,7 +162,10 @@ impl<F: Field> Algebra<F> {
         let value = self.canonical(value);
         let (lead, monic) = monic(value.clone());
         if !self.names.contains_key(&monic.terms) {
-            if let Some(found) = self.polynomial(value) {
+            let is_power = value.terms.len() == 1 && value.constant == F::ZERO;
+            if let Some(found) =
+                self.polynomial(value).filter(|_| self.has_named_factors || is_power)
+            {
                 return found;
             }
             self.names.insert(monic.terms.clone(), self.factors.len());

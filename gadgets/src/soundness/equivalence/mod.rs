@@ -67,7 +67,6 @@ pub fn prove_equivalent<F: Field>(
         Slices::of(&constraints.parts, netlist, trace);
     let proof = search(Checker::new(&constraints, &operands), &results);
     let mut replay = Replay::new(Checker::new(&constraints, &operands));
-    // The definitions come first, so that their factors get the names.
     let publishing = Operation::AssertEqual("");
     let operations = steps.iter().map(|step| &step.operation).chain([&publishing]);
     let mut defined = Vec::new();
@@ -78,6 +77,7 @@ pub fn prove_equivalent<F: Field>(
         defined
             .push(operands.and_then(|it| claims(&mut replay.algebra, operation, it, asserts_bit)));
     }
+    replay.algebra.has_named_factors = true;
     replay.run(&proof);
 
     for (at, (claims, slice)) in defined.into_iter().zip(&slices).enumerate() {

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, Sign};
 use super::algebra::{Algebra, Atom, Value, monic};
 use super::digits::{Function, MOST_ROWS};
 use crate::soundness::check::digits::Digit;
-use crate::soundness::check::form::{Form, element, modulus, unsigned};
+use crate::soundness::check::form::{Form, element, modulus, signed, unsigned};
 use crate::soundness::check::rules::{Checker, Step, permutes};
 use crate::soundness::check::system::Item;
 use crate::soundness::check::univariate::{Functions, Polynomial};
@@ -137,11 +137,10 @@ impl<F: Field> Replay<F> {
                 let rest =
                     Form::new(terms.collect(), F::ZERO).plus(-scale, &system.equations[equation]);
                 let sum = self.of_variables(&rest)?;
-                let by_place = self.positional(&sum, digits);
-                let values = match sum.terms.len() {
-                    0 if by_place.is_some() => by_place,
-                    _ => self.enumerate(&sum, digits).or(by_place),
-                };
+                let values = (sum.terms.len() == 1).then(|| self.enumerate(&sum, digits)).flatten();
+                let values = (values.or_else(|| self.positional(&sum, digits)))
+                    .or_else(|| self.rescaled(&sum, digits))
+                    .or_else(|| self.enumerate(&sum, digits));
                 let variables = digits.iter().map(|it| self.checker.system.variable(it.column));
                 return Some(variables.zip(values?).collect());
             }
@@ -242,6 +241,21 @@ impl<F: Field> Replay<F> {
             values[at] = Some(Form::constant(start).plus(step, &count));
         }
         values.into_iter().collect()
+    }
+
+    /// The search may have taken any multiple of a positional sum, as 2 has a small order on Goldilocks.
+    fn rescaled(&mut self, sum: &Value<F>, digits: &[Digit]) -> Option<Vec<Value<F>>> {
+        digits.iter().find_map(|least| {
+            let scale = element::<F>(&least.weight).invert()?;
+            let scaled = |it: &Digit| Digit { weight: signed(scale * element(&it.weight)), ..*it };
+            let digits = Vec::from_iter(digits.iter().map(scaled));
+            let spread = |it: &Digit| {
+                let [low, high] = self.checker.system.range(it.column)?;
+                Some(BigInt::from(it.weight.magnitude().clone()) * (high - low))
+            };
+            (digits.iter().map(spread).sum::<Option<BigInt>>()? < modulus::<F>()).then_some(())?;
+            self.positional(&sum.scaled(scale), &digits)
+        })
     }
 
     /// Any digits of a sum that is a function of one other digit, if no two choices have one sum.
