@@ -69,8 +69,14 @@ pub fn certify<F: Field>(
     };
     let outcome = outcome.map(|it| it.with_names(places.into_iter().map(name)));
 
-    let (equivalence, equivalence_ms) =
-        timed(|| view.trace().map(|trace| prove_equivalent(constraints, &case.netlist, &trace)));
+    let (equivalence, equivalence_ms) = timed(|| {
+        let mut trace = view.trace()?;
+        // Both proofs must be about the same inputs.
+        for (&wire, cell) in case.netlist.input_wires().iter().zip(view.inputs()) {
+            trace.wires[wire] = Vec::from_iter(cell.map(|cell| (cell, F::ONE)));
+        }
+        Ok::<_, Error>(prove_equivalent(constraints, &case.netlist, &trace))
+    });
 
     let count = constraints.len();
     let dropped = if drop_each && outcome.is_ok() { count.min(SAMPLED_DROPS) } else { 0 };

@@ -30,6 +30,10 @@
     not(all(feature = "halo2", feature = "plonky2", feature = "dusk", feature = "r1cs")),
     allow(dead_code, reason = "each reader uses its own part")
 )]
+#![cfg_attr(
+    not(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg"))),
+    allow(unreachable_pub, reason = "only the readers of Halo2's keys take these types")
+)]
 
 mod certificate;
 mod check;

@@ -167,6 +167,12 @@ impl<F: Field> Netlist<F> {
         self.wires
     }
 
+    /// The wire of each input.
+    #[doc(hidden)]
+    pub fn input_wires(&self) -> &[usize] {
+        &self.inputs
+    }
+
     /// Each operation with its wires.
     #[doc(hidden)]
     pub fn steps(&self) -> &[Step<F>] {

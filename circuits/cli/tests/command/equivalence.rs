@@ -48,12 +48,14 @@ impl<F: ProverField> LaidOut<F> {
         prove_equivalent(&parts.into(), netlist, &self.trace)
     }
 
-    /// The row, the node and the value of each constant that the honest witness depends on. Plonky2's
-    /// hash of the public values is no part of the netlist.
+    /// The row, the node and the value of each constant that the honest witness depends on. Dusk's first
+    /// gates and Plonky2's hash of the public values are no part of the netlist.
     fn constants(&self) -> Vec<(usize, usize, F)> {
         let Parts { rows, witness, columns, .. } = self.constraints.parts();
         let mut found = Vec::new();
-        for (at, row) in rows.iter().enumerate().take(if *columns > 100 { 1 } else { usize::MAX }) {
+        let first = self.trace.starts.as_ref().map_or(0, |starts| starts[0]);
+        let count = if *columns > 100 { 1 } else { usize::MAX };
+        for (at, row) in rows.iter().enumerate().skip(first).take(count) {
             for (node, &kind) in row.gate.nodes.iter().enumerate() {
                 let Node::Constant(value) = kind else { continue };
                 let tables = self.constraints.parts().tables.clone();
@@ -111,7 +113,7 @@ fn a_changed_digit_weight_or_table_row_is_refused() {
     fn check<F: ProverField>(backend: Backend, hash: &Instance<F>) {
         let (circuit, netlist) = LaidOut::permutation(backend, hash);
         let is_weight =
-            |value: F| [256u32, 1 << 16].map(F::from).iter().any(|&it| it == value || it == -value);
+            |value: F| (1..8).map(|it| F::from(256).pow(it)).any(|it| it == value || it == -value);
         let weights = Vec::from_iter(circuit.constants().into_iter().filter(|it| is_weight(it.2)));
         for &(row, node, _) in weights.iter().step_by(weights.len().div_ceil(6)) {
             let outcome = circuit.follows(&netlist, |parts| raise(parts, row, node));
@@ -142,24 +144,29 @@ fn another_hash_of_the_same_shape_is_refused() {
     assert!(refusal.ends_with("a call of poseidon-pallas-t3"), "{refusal}");
 }
 
-/// Leaves out the first assertion with each text, and returns the texts that are then missed.
+/// Leaves out the first assertion with each text, which must then be missed, and returns those texts.
 fn missed<F: ProverField>(
     backend: Backend,
     netlist: &Netlist<F>,
     inputs: &[F],
 ) -> BTreeSet<&'static str> {
     LaidOut::new(backend, netlist, inputs).follows(netlist, |_| ()).unwrap();
-    let mut texts = BTreeSet::new();
+    let (mut texts, mut constants) = (BTreeSet::new(), BTreeSet::new());
     for (at, step) in netlist.steps().iter().enumerate() {
-        if let Operation::AssertEqual(text)
-        | Operation::AssertBit(text)
-        | Operation::AssertBits(_, text)
-        | Operation::AssertRange(_, text) = step.operation
-            && texts.insert(text)
-        {
-            let weaker = LaidOut::new(backend, &netlist.without_assertion(at).unwrap(), inputs);
-            let refusal = weaker.follows(netlist, |_| ()).expect_err(text).to_string();
-            assert!(refusal.contains(text), "{backend:?}: {refusal}");
+        match step.operation {
+            Operation::Constant(_) => constants.extend(step.results.clone()),
+            _ if step.operands.iter().all(|wire| constants.contains(wire)) => {}
+            Operation::AssertEqual(text)
+            | Operation::AssertBit(text)
+            | Operation::AssertBits(_, text)
+            | Operation::AssertRange(_, text)
+                if texts.insert(text) =>
+            {
+                let weaker = LaidOut::new(backend, &netlist.without_assertion(at).unwrap(), inputs);
+                let refusal = weaker.follows(netlist, |_| ()).expect_err(text).to_string();
+                assert!(refusal.contains(text), "{backend:?}: {refusal}");
+            }
+            _ => {}
         }
     }
     texts

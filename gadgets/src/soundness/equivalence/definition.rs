@@ -38,7 +38,6 @@ pub(super) fn claims<F: Field>(
         Some(())
     };
     let results = match *operation {
-        Operation::Hint(_) | Operation::Advice(_) => Vec::new(),
         Operation::Constant(value) => vec![Form::constant(value)],
         Operation::Add => vec![words[1].clone().plus(F::ONE, &words[0])],
         Operation::AddMultiple(factor) => vec![words[1].clone().plus(factor, &words[0])],

@@ -70,17 +70,17 @@ pub fn prove_equivalent<F: Field>(
     let publishing = Operation::AssertEqual("");
     let operations = steps.iter().map(|step| &step.operation).chain([&publishing]);
     let mut defined = Vec::new();
-    for (operation, slice) in operations.zip(&slices) {
+    for (at, (operation, slice)) in operations.zip(&slices).enumerate() {
+        let Some(slice) = slice else { continue };
         let operands: Option<Vec<_>> =
             slice.operands.iter().map(|it| replay.of_cells(it)).collect();
-        let asserts_bit = !slice.has_known_bit;
-        defined
-            .push(operands.and_then(|it| claims(&mut replay.algebra, operation, it, asserts_bit)));
+        let define = |it| claims(&mut replay.algebra, operation, it, !slice.has_known_bit);
+        defined.push((at, slice, operands.and_then(define)));
     }
     replay.algebra.has_named_factors = true;
     replay.run(&proof);
 
-    for (at, (claims, slice)) in defined.into_iter().zip(&slices).enumerate() {
+    for (at, slice, claims) in defined {
         let holds = |claim: &Claim<F>| match claim {
             Claim::Result(index, values) => (slice.results.get(*index))
                 .and_then(|result| replay.of_cells(result))

@@ -185,6 +185,10 @@ impl<F: Field> Replay<F> {
             !is_known[index] && self.checker.is_determined[relation.variables[index]]
         };
         let new = Vec::from_iter((0..is_known.len()).filter(is_new));
+        // Of a variable in two columns, it may have shown that for only one.
+        (HashSet::<usize>::from_iter(new.iter().map(|&it| relation.variables[it])).len()
+            == new.len())
+        .then_some(())?;
         let mut by_key: Option<HashMap<Vec<F>, &Vec<F>>> = None;
         let find = |key: &[F]| {
             let key_of =

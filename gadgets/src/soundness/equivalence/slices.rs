@@ -26,7 +26,8 @@ pub(super) struct Slice<F> {
 /// One slice for each step, and then one that equates the public cells with the netlist's outputs.
 pub(super) struct Slices<F> {
     pub(super) constraints: Constraints<F>,
-    pub(super) slices: Vec<Slice<F>>,
+    /// A step that leaves nothing to prove has none.
+    pub(super) slices: Vec<Option<Slice<F>>>,
     /// The cells of all operands, and of all results.
     pub(super) operands: Vec<usize>,
     pub(super) results: Vec<usize>,
@@ -54,29 +55,39 @@ impl<F: Field> Slices<F> {
         let (mut slices, mut bits) = (Vec::new(), HashSet::new());
         for (at, step) in netlist.steps().iter().enumerate() {
             let operands = Vec::from_iter(step.operands.iter().map(|&wire| &trace.wires[wire]));
-            let results = match step.operation {
-                Operation::Hint(_) | Operation::Advice(_) => {
-                    slices.push(Slice {
-                        operands: Vec::new(),
-                        results: Vec::new(),
-                        has_known_bit: false,
-                    });
-                    continue;
-                }
-                _ => &trace.wires[step.results.clone()],
+            let results = &trace.wires[step.results.clone()];
+            let is_settled = match step.operation {
+                Operation::Hint(_) | Operation::Advice(_) => true,
+                Operation::Add => is_sum(F::ONE, &operands, &results[0]),
+                Operation::AddMultiple(factor) => is_sum(factor, &operands, &results[0]),
+                _ => false,
             };
+            if is_settled {
+                slices.push(None);
+                continue;
+            }
             let swaps = matches!(step.operation, Operation::Swap | Operation::SwapAndCall(..));
             let has_known_bit = swaps && !bits.insert(step.operands.last());
             let is_checked = swaps && !has_known_bit || results.is_empty() && operands.len() == 1;
             let checked = operands.last().copied().filter(|_| is_checked);
-            slices.push(Slice { has_known_bit, ..slicer.slice(at, (&operands, results), checked) });
+            slices.push(Some(Slice {
+                has_known_bit,
+                ..slicer.slice(at, (&operands, results), checked)
+            }));
         }
         let public = real.public.iter().map(|&cell| vec![(cell, F::ONE)]);
         let words = Vec::from_iter(public.chain(netlist.public(&trace.wires)));
-        slices.push(slicer.slice(slices.len(), (&Vec::from_iter(&words), &[]), None));
+        slices.push(Some(slicer.slice(slices.len(), (&Vec::from_iter(&words), &[]), None)));
         let Slicer { copy, operands, results, .. } = slicer;
         Self { constraints: copy.into(), slices, operands, results }
     }
+}
+
+/// Whether a result is factor·left + right by its terms alone, as in R1CS.
+fn is_sum<F: Field>(factor: F, operands: &[&Word<F>], result: &Word<F>) -> bool {
+    let [left, right, result] =
+        [operands[0], operands[1], result].map(|it| Form::new(it.clone(), F::ZERO));
+    right.plus(factor, &left) == result
 }
 
 impl<F: Field> Slicer<'_, F> {
