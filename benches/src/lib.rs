@@ -1,7 +1,7 @@
 //! What the benchmarks time: the work of hashloom and of its peers, in one form.
 
 pub mod contests;
-#[cfg(feature = "provers")]
+#[cfg(feature = "groth16")]
 mod path;
 #[cfg(feature = "peers")]
 pub mod peers;
@@ -11,7 +11,7 @@ use std::hint::black_box;
 use hashloom_native::groestl::Digest;
 use hashloom_native::{Field, Instance};
 
-#[cfg(feature = "provers")]
+#[cfg(feature = "groth16")]
 pub use path::Membership;
 
 /// The calls in a batch. It is the most that stay on one thread under the `parallel` feature.
