@@ -36,7 +36,7 @@ pub(super) fn read_as(
         let words = read_table(field, path, MAX_FILE_BYTES, shape, dialect)?;
         if words.is_empty() {
             return Err(Error::BadInput(format!(
-                "{} has no elements; for an empty message, give --empty",
+                "{} has no elements; to hash an empty message, give --empty",
                 name(path)
             )));
         }
