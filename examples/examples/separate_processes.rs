@@ -100,9 +100,10 @@ fn prove(backend: &str, ptau: Option<&str>) -> Result<()> {
 fn verify(recipient: &str) -> Result<()> {
     let (key, proof) = (VerifyingKey::load("withdrawal.vk")?, Proof::load("proof.json")?);
     let nullifier = key.values("nullifier", &proof)?;
+    let (deposits, approved) = (read_tree("deposits")?, read_tree("approved")?);
     let public = [
-        ("deposits", &read_tree("deposits")?.root().to_vec()[..]),
-        ("approved", &read_tree("approved")?.root().to_vec()),
+        ("deposits", deposits.root()),
+        ("approved", approved.root()),
         ("nullifier", &nullifier),
         ("recipient", &[recipient.parse()?]),
     ];
