@@ -1,21 +1,22 @@
 //! Proves that a circuit's inputs leave its prover no choice.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
-use super::check::rules::Checker;
 use super::element::Element;
-use super::search::search;
-use super::{Constraints, ReadError, Violation};
+use super::question::Question;
+use super::{Constraints, Counterexample, ReadError, Violation};
 
 /// The record that the checker has accepted a proof: no value that the prover chooses, other than the
 /// [`inputs`](Self::inputs), can change an output or get past an assertion. Its text lists them.
+///
+/// One from [`determines`] says only that the inputs determine its [`outputs`](Self::outputs).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
-    constraints: usize,
-    steps: usize,
-    inputs: Vec<String>,
+    pub(super) constraints: usize,
+    pub(super) steps: usize,
+    pub(super) inputs: Vec<String>,
+    pub(super) outputs: Option<Vec<String>>,
 }
 
 impl Certificate {
@@ -34,6 +35,11 @@ impl Certificate {
         &self.inputs
     }
 
+    /// The names of the outputs, if it is about those alone and not about the whole circuit.
+    pub fn outputs(&self) -> Option<&[String]> {
+        self.outputs.as_deref()
+    }
+
     /// The same certificate, for a caller who has better names than the places of the cells.
     #[doc(hidden)]
     #[must_use]
@@ -45,13 +51,23 @@ impl Certificate {
 
 impl fmt::Display for Certificate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} constraints are certified, and the prover chooses ", self.constraints)?;
-        out.write_str(if self.inputs.is_empty() { "nothing" } else { "only these inputs:" })?;
+        if let Some(outputs) = &self.outputs {
+            write!(
+                out,
+                "it is certified that {} constraints fix these outputs:",
+                self.constraints
+            )?;
+            outputs.iter().try_for_each(|output| write!(out, "\n  {output}"))?;
+            out.write_str(if self.inputs.is_empty() { "" } else { "\ngiven these inputs:" })?;
+        } else {
+            write!(out, "{} constraints are certified, and the prover chooses ", self.constraints)?;
+            out.write_str(if self.inputs.is_empty() { "nothing" } else { "only these inputs:" })?;
+        }
         self.inputs.iter().try_for_each(|input| write!(out, "\n  {input}"))
     }
 }
 
-/// Why a circuit was not certified. None of these shows that it is unsound.
+/// Why a circuit was not certified. Only [`Refuted`](Self::Refuted) shows that it is unsound.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NotProved {
@@ -63,6 +79,19 @@ pub enum NotProved {
         /// Where that cell is, with its region or gate.
         name: String,
     },
+    /// Two witnesses satisfy the constraints, agree on the inputs and differ in an output.
+    #[error("refuted: {counterexample}, and nothing was found that determines {name}")]
+    Refuted {
+        /// The first undetermined cell that is tied to that output.
+        cell: usize,
+        /// Where that cell is, with its region or gate.
+        name: String,
+        /// The two witnesses.
+        counterexample: Box<Counterexample>,
+    },
+    /// The caller's limit of time was reached before a verdict.
+    #[error("not proved: the time ran out")]
+    OutOfTime,
     /// The witness that was read does not satisfy the constraints, so they may have no solution.
     #[error("not proved: the witness breaks {0}")]
     Unsatisfied(Violation),
@@ -148,66 +177,54 @@ impl Cells<'_> {
 /// # Errors
 ///
 /// Fails if no proof is found, if the witness that was read breaks a constraint, if a cell is not
-/// in the circuit, and if the circuit computes nothing from its inputs.
+/// in the circuit, and if the circuit computes nothing from its inputs. Where there is no proof, it
+/// looks for a [`Counterexample`], and gives [`NotProved::Refuted`] if it finds one.
 pub fn certify<F: Element>(
     constraints: &Constraints<F>,
     inputs: &[usize],
     outputs: &[usize],
 ) -> Result<Certificate, NotProved> {
-    if let Some(cell) = inputs.iter().chain(outputs).find(|&&it| it >= constraints.witness().len())
-    {
-        return Err(NotProved::NotFound(format!("cell {cell}")));
-    }
-    // A circuit without inputs holds only constants, which its keys hold too.
-    if constraints.parts.keeps_witness && !inputs.is_empty() {
-        return Err(ReadError::synthesis("`without_witnesses` must drop the witness").into());
-    }
-    if let Some(violation) = constraints.violations(constraints.witness()).into_iter().next() {
-        return Err(NotProved::Unsatisfied(violation));
-    }
-
-    let outputs = &[outputs, constraints.public()].concat();
-    let steps = search(Checker::new(constraints, inputs), outputs);
-    let mut checker = Checker::new(constraints, inputs);
-    let steps = steps.iter().take_while(|step| checker.apply(step)).count();
-    if let Some(variable) = checker.loose(outputs) {
-        let cell = first_undetermined(constraints, &checker, variable);
-        return Err(NotProved::Undetermined { cell, name: constraints.cell_name(cell) });
-    }
-    if !proves_something(constraints, &checker, inputs, outputs) {
-        return Err(NotProved::NothingToProve);
-    }
-    let inputs = constraints.cell_names(inputs);
-    Ok(Certificate { constraints: constraints.len(), steps, inputs })
+    Question::new(inputs, outputs).ask(constraints)
 }
 
-/// Whether a cell was determined that is no copy of an input. A constant counts only as an output.
-fn proves_something<F: Element>(
+/// Proves that the cells `inputs` determine the cells `outputs`, whatever else a prover chooses.
+///
+/// Unlike [`certify`], it says nothing about other cells, not even about the public values. So it can
+/// answer a question such as "do the secret and the path determine the nullifier?".
+///
+/// ```
+/// # #[cfg(feature = "r1cs")] {
+/// use ark_bn254::Fr;
+/// use ark_r1cs_std::{alloc::AllocVar, fields::FieldVar, fields::fp::FpVar};
+/// use ark_relations::gr1cs::{ConstraintSystem, ConstraintSystemRef};
+/// use hashloom_gadgets::soundness::{NotProved, determines};
+/// use hashloom_native::Bn254;
+///
+/// // Cell 1 is a root, and cell 2 is its square.
+/// let write = |cs: ConstraintSystemRef<Fr>| {
+///     FpVar::<Fr>::new_witness(cs, || Ok(Fr::from(3)))?.square().map(drop)
+/// };
+/// let cs = ConstraintSystem::new_ref();
+/// write(cs.clone())?;
+/// let constraints = hashloom_gadgets::r1cs::constraints(&cs, write)?;
+///
+/// determines(&constraints, &[1], &[2])?;
+/// let Err(NotProved::Refuted { counterexample, .. }) = determines(&constraints, &[2], &[1]) else {
+///     panic!("9 has two roots");
+/// };
+/// let three = Bn254::from(3u32);
+/// assert_eq!(counterexample.outputs::<Bn254>().unwrap()[0].1, [three, -three]);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Fails as [`certify`] does, and if each output is an input.
+pub fn determines<F: Element>(
     constraints: &Constraints<F>,
-    checker: &Checker<F>,
     inputs: &[usize],
     outputs: &[usize],
-) -> bool {
-    let system = &checker.system;
-    let given: HashSet<_> = inputs.iter().map(|&cell| system.classes[cell]).collect();
-    let is_variable = |cell: &&usize| system.values[system.classes[**cell]].is_none();
-    let mut cells = outputs.iter().chain(constraints.assigned().iter().filter(is_variable));
-    cells.any(|&cell| checker.has_determined(cell) && !given.contains(&system.classes[cell]))
-}
-
-/// The first cell that open variables tie to `loose`.
-fn first_undetermined<F: Element>(
-    constraints: &Constraints<F>,
-    checker: &Checker<F>,
-    loose: usize,
-) -> usize {
-    let system = &checker.system;
-    let (mut is_tied, mut pending) = (vec![false; system.values.len()], vec![loose]);
-    while let Some(variable) = pending.pop() {
-        if !checker.is_determined[variable] && !std::mem::replace(&mut is_tied[variable], true) {
-            pending.extend(system.uses[variable].iter().flat_map(|&item| system.variables(item)));
-        }
-    }
-    let mut cells = constraints.assigned().iter().copied().chain(0..system.classes.len());
-    cells.find(|&cell| is_tied[system.classes[cell]]).unwrap_or_default()
+) -> Result<Certificate, NotProved> {
+    Question { is_about_outputs_only: true, ..Question::new(inputs, outputs) }.ask(constraints)
 }

@@ -34,28 +34,35 @@
 mod certificate;
 mod check;
 mod constraints;
+mod counterexample;
 pub(crate) mod debug;
 mod element;
 mod error;
 pub(crate) mod gate;
 #[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
 pub(crate) mod plonkish;
+mod question;
 mod search;
 
-pub use self::certificate::{Cells, Certificate, NotProved, certify};
+pub use self::certificate::{Cells, Certificate, NotProved, certify, determines};
 pub use self::constraints::{Constraints, Violation};
+pub use self::counterexample::Counterexample;
 pub use self::error::ReadError;
 
 /// What the readers and the tests build constraints from. It is not a stable interface.
 #[doc(hidden)]
 pub mod internal {
     pub use super::check::canonical::Premises;
+    pub use super::check::comparison::{Bit, Comparison};
+    pub use super::check::contradiction::{Contradiction, Fact, Sum};
     pub use super::check::digits::Digit;
     pub use super::check::form::Form;
+    pub use super::check::multivariate::{Multivariate, Unknown};
     pub use super::check::rules::{Checker, Step};
     pub use super::check::system::Column;
     pub use super::constraints::{Parts, Row};
     pub use super::element::Element;
     pub use super::gate::{Check, Gate, Graph, Node};
+    pub use super::question::Question;
     pub use super::search::search;
 }

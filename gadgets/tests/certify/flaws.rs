@@ -15,7 +15,10 @@ use crate::certify::zcash::halo2::case;
 
 fn assert_undetermined<F: Field>(case: &Case<F>) {
     let result = case.certify();
-    assert!(matches!(result, Err(NotProved::Undetermined { .. })), "{result:?}");
+    assert!(
+        matches!(result, Err(NotProved::Undetermined { .. } | NotProved::Refuted { .. })),
+        "{result:?}"
+    );
 }
 
 /// The gadget is certified if it is told to be sound, and otherwise not.

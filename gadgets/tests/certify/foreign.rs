@@ -197,7 +197,8 @@ fn the_gadgets_of_arkworks_are_certified() {
     let certify = |inputs: &[_]| r1cs::certify(&cs, |cs| write(cs).map(drop), inputs, &outputs);
     assert!(certify(&words).unwrap().inputs()[1].starts_with("variable 2 "));
     certify(&[sum.clone(), words[0].clone()]).unwrap();
-    assert!(matches!(certify(&[sum]), Err(NotProved::Undetermined { .. })));
+    let error = certify(&[sum]).unwrap_err();
+    assert!(matches!(error, NotProved::Undetermined { .. } | NotProved::Refuted { .. }));
 }
 
 #[test]

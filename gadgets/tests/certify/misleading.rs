@@ -215,7 +215,7 @@ fn a_hint_in_a_region_with_the_name_of_an_input_is_not_certified() {
 fn a_public_value_is_an_output_even_if_it_is_not_named() {
     let circuit = Square(Value::known(Fp::from(3)), Flaw::NoGate);
     let result = halo2::certify(&circuit, &[Cells::Region("root/load private")], &[]);
-    assert!(matches!(result, Err(NotProved::Undetermined { .. })));
+    assert!(matches!(result, Err(NotProved::Refuted { .. })));
 }
 
 type Write = fn(ConstraintSystemRef<Fr>) -> Result<[FpVar<Fr>; 2], SynthesisError>;

@@ -1,5 +1,6 @@
 //! What the gadgets are asked to compute.
 
+use hashloom_gadgets::soundness::internal::Question;
 use hashloom_gadgets::soundness::{Certificate, Constraints, NotProved, certify};
 use hashloom_native::builder::{Builder, Native, Netlist, Recorder, Wire};
 use hashloom_native::groestl::Size;
@@ -113,7 +114,8 @@ impl<F: Field> Case<F> {
     pub(crate) fn needless(&self) -> Vec<String> {
         let Self { constraints, inputs } = self;
         let is_needless = |&item: &usize| {
-            certify(&constraints.without(item).unwrap(), inputs, constraints.public()).is_ok()
+            let question = Question { wants_counterexample: false, ..Question::new(inputs, &[]) };
+            question.ask(&constraints.without(item).unwrap()).is_ok()
         };
         (0..constraints.len())
             .filter(is_needless)

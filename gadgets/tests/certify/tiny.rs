@@ -131,18 +131,25 @@ impl Circuit {
         Some((self.constraints(witnesses.first()?), is_determined, has_no_choice))
     }
 
-    fn witnesses(&self, p: i32) -> Vec<Vec<i32>> {
-        let can_hold = |cells: &Vec<i32>| {
-            let is_in_table = |&[a, b]: &[usize; 2]| {
-                a.max(b) >= cells.len() || self.table.contains(&[cells[a], cells[b]])
-            };
-            self.zeros.iter().all(|it| it.value(cells, p).unwrap_or(0) == 0)
-                && self.lookups.iter().all(is_in_table)
+    /// Whether these values are a witness.
+    pub(crate) fn holds_for<const P: u32>(&self, cells: &[Tiny<P>]) -> bool {
+        self.can_hold(&Vec::from_iter(cells.iter().map(|it| it.0 as i32)), P as i32)
+    }
+
+    /// Whether the first cells of a witness can have these values.
+    fn can_hold(&self, cells: &[i32], p: i32) -> bool {
+        let is_in_table = |&[a, b]: &[usize; 2]| {
+            a.max(b) >= cells.len() || self.table.contains(&[cells[a], cells[b]])
         };
+        self.zeros.iter().all(|it| it.value(cells, p).unwrap_or(0) == 0)
+            && self.lookups.iter().all(is_in_table)
+    }
+
+    fn witnesses(&self, p: i32) -> Vec<Vec<i32>> {
         (0..self.cells).fold(vec![Vec::new()], |starts, _| {
             let longer =
                 starts.iter().flat_map(|start| (0..p).map(move |it| [start, &[it][..]].concat()));
-            longer.filter(can_hold).collect()
+            longer.filter(|cells| self.can_hold(cells, p)).collect()
         })
     }
 

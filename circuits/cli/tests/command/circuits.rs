@@ -189,7 +189,10 @@ fn a_loose_hint_fails_the_audit_and_the_certifier_but_an_idle_one_does_not() {
             let system = backend.open(&settings(backend.layouts()[0])).unwrap();
             for word in [F::ZERO, F::ONE] {
                 assert_fails(system.audit(&Hints(word, true)), "accepted a forgery: Hint");
-                assert_fails(system.certify(&Hints(word, true)), "not proved: nothing was found");
+                assert_fails(
+                    system.certify(&Hints(word, true)),
+                    "nothing was found that determines",
+                );
                 system.audit_exhaustively(&Hints(word, false)).unwrap();
                 system.certify(&Hints(word, false)).unwrap();
             }

@@ -93,7 +93,10 @@ fn each_design_gives_its_native_result_and_is_certified_in_each_layout() {
             .certify(&nodes, &parent)
             .unwrap_or_else(|error| panic!("{instance:?}, {layout:?}: {error}"));
         let without_an_input = circuit.certify(&nodes[1..], &parent);
-        assert!(matches!(without_an_input, Err(NotProved::Undetermined { .. })));
+        assert!(matches!(
+            without_an_input,
+            Err(NotProved::Undetermined { .. } | NotProved::Refuted { .. })
+        ));
     }
 }
 

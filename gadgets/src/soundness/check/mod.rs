@@ -4,10 +4,13 @@
 //! that agree on the inputs agree on it.
 
 pub(super) mod canonical;
+pub(super) mod comparison;
+pub(super) mod contradiction;
 pub(super) mod digits;
 mod flatten;
 pub(super) mod form;
 mod inverse;
+pub(super) mod multivariate;
 pub(super) mod rules;
 pub(super) mod system;
 pub(super) mod univariate;

@@ -6,12 +6,14 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::canonical::{Premises, is_canonical, is_not_zero};
+use super::comparison::{Bit, Comparison};
+use super::contradiction::Contradiction;
 use super::digits::{Digit, Enumerations};
 use super::flatten::flatten;
 use super::form::{Form, element, modulus};
 use super::inverse::idle_variables;
 use super::system::{Column, Item, System};
-use super::univariate::{Functions, Polynomial, evaluate, multiply};
+use super::univariate::{Functions, Polynomial, degree, evaluate, multiply};
 use crate::soundness::Constraints;
 use crate::soundness::element::Element;
 
@@ -50,6 +52,19 @@ pub enum Step<F> {
     Fall { flag: usize, rest: usize, gap: usize, next: Option<(usize, usize)> },
     /// Finds the open factor of a `product` idle, since it is only tested for being an inverse.
     Inverse { product: usize, equation: Option<usize> },
+    /// Like `Combine`, but the rules that look around a variable then see the equation too.
+    Adopt(Vec<(usize, F)>),
+    /// Adds a relation with those rows of `column` at which a polynomial in it is a value of `other`.
+    Narrow { column: Column, other: Column },
+    /// Determines the quotients of `pairs` of a divisor and a quotient. The divisors are linear in
+    /// `base` and no two are zero at once, and the `equation` has the quotients and nothing else open.
+    Select { base: usize, pairs: Vec<(usize, usize)>, equation: usize },
+    /// Determines `quotient` from its determined products with `divisors` that cannot all be zero.
+    Quotient { divisors: Vec<usize>, quotient: usize, proof: Contradiction<F> },
+    /// Adds a determined variable for a `form` in digits that is greater in neither witness.
+    Order { form: Form<F>, proof: Contradiction<F> },
+    /// Determines `bits` whose sum is `scale` times the open part of an `equation`, and is below p.
+    StrictBits { equation: usize, scale: F, bits: Vec<Bit>, comparison: Comparison<F> },
 }
 
 /// What is known after some steps.
@@ -155,6 +170,22 @@ impl<F: Element> Checker<F> {
                     Vec::new()
                 })
             }
+            Step::Adopt(multiples) => {
+                let found = self.combine(multiples);
+                self.system.note_uses(Item::Equation(self.system.equations.len() - 1));
+                Some(found)
+            }
+            Step::Narrow { column, other } => self.narrow(*column, *other),
+            Step::Select { base, pairs, equation } => self.select(*base, pairs, *equation),
+            Step::Quotient { divisors, quotient, proof } => (self.cannot_vanish(divisors, proof))
+                .filter(|()| divisors.iter().all(|&it| self.has_dividend(it, *quotient)))
+                .map(|()| vec![*quotient]),
+            Step::Order { form, proof } => {
+                self.cannot_increase(form, proof).map(|()| vec![self.define(form)])
+            }
+            Step::StrictBits { equation, scale, bits, comparison } => {
+                self.strict_bits((*equation, *scale), bits, comparison)
+            }
         };
         found.map(|variables| self.determine(variables)).is_some()
     }
@@ -227,11 +258,31 @@ impl<F: Element> Checker<F> {
             }
             row.push(value);
         }
-        let (name, table) = (self.system.add_variable(), self.system.add_table(rows));
-        self.is_determined.push(false);
-        variables.push(name);
-        self.system.add_equation(form.clone().plus(-F::UNIT, &Form::variable(name)));
+        let table = self.system.add_table(rows);
+        variables.push(self.define(form));
         self.system.add_relation(variables, table);
+        Some(Vec::new())
+    }
+
+    /// A new variable that equals `form`.
+    fn define(&mut self, form: &Form<F>) -> usize {
+        let name = self.system.add_variable();
+        self.is_determined.push(false);
+        self.system.add_equation(form.clone().plus(-F::UNIT, &Form::variable(name)));
+        name
+    }
+
+    fn narrow(&mut self, column: Column, other: Column) -> Option<Vec<usize>> {
+        let system = &mut self.system;
+        system.integers(column).and(system.integers(other))?;
+        let mut functions = Functions::of(system, system.variable(column));
+        let polynomial = functions.polynomials.remove(&system.variable(other))?;
+        let values: HashSet<_> =
+            system.rows(other.relation).iter().map(|row| row[other.index]).collect();
+        let mut rows = system.rows(column.relation).to_vec();
+        rows.retain(|row| values.contains(&evaluate(&polynomial, row[column.index])));
+        let table = system.add_table(rows);
+        system.add_relation(system.relations[column.relation].variables.clone(), table);
         Some(Vec::new())
     }
 
@@ -296,7 +347,6 @@ impl<F: Element> Checker<F> {
         equation: Option<usize>,
     ) -> Option<Vec<usize>> {
         let multiples = self.multiples(divisor);
-        let has_dividend = multiples.iter().any(|&(z, y)| y == quotient && self.is_determined[z]);
         let covers_zero = match equation {
             None => {
                 multiples.iter().any(|it| self.system.values[it.0].is_some_and(|z| z != F::NIL))
@@ -307,7 +357,25 @@ impl<F: Element> Checker<F> {
                 open == [quotient]
             }
         };
-        (self.is_determined[divisor] && has_dividend && covers_zero).then(|| vec![quotient])
+        (self.has_dividend(divisor, quotient) && covers_zero).then(|| vec![quotient])
+    }
+
+    /// Whether `divisor` and its product with `quotient` are determined.
+    fn has_dividend(&self, divisor: usize, quotient: usize) -> bool {
+        self.is_determined[divisor]
+            && self.multiples(divisor).iter().any(|&(z, y)| y == quotient && self.is_determined[z])
+    }
+
+    fn select(&self, base: usize, pairs: &[(usize, usize)], equation: usize) -> Option<Vec<usize>> {
+        let (functions, mut roots) = (Functions::of(&self.system, base), HashSet::new());
+        for &(divisor, quotient) in pairs {
+            let line = functions.polynomials.get(&divisor).filter(|it| degree(it) == 1)?;
+            let root = -line.constant * self.system.inverse(line.coefficient(1));
+            (roots.insert(root) && self.has_dividend(divisor, quotient)).then_some(())?;
+        }
+        let mut quotients: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
+        quotients.sort_unstable();
+        (self.open(equation) == quotients).then_some(quotients)
     }
 
     fn fall(

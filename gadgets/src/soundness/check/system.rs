@@ -148,7 +148,7 @@ impl<F: Element> System<F> {
         *self.inverses.borrow_mut().entry(coefficient).or_insert_with(invert)
     }
 
-    fn note_uses(&mut self, item: Item) {
+    pub(super) fn note_uses(&mut self, item: Item) {
         for variable in self.variables(item) {
             if self.values[variable].is_none() && self.uses[variable].last() != Some(&item) {
                 self.uses[variable].push(item);

@@ -39,6 +39,20 @@ pub(super) fn find_inverses<F: Element>(prover: &mut Prover<F>) {
     }
 }
 
+/// Ties a product f·t to the answer of a test for zero, where that answer is written out as a sum in
+/// both places. Only then does t show as an inverse.
+pub(super) fn tie_answer<F: Element>(prover: &mut Prover<F>, z: usize, f: usize) -> Option<()> {
+    let checker = &prover.checker;
+    let answers = checker.annulled_by(f).into_iter().filter(|&it| checker.is_determined[it]);
+    Vec::from_iter(answers).into_iter().find_map(|answer| {
+        let system = &prover.checker.system;
+        (!Functions::of(system, z).polynomials.contains_key(&answer)).then_some(())?;
+        let equations = equations_of(system, z).chain(definition(system, answer)).collect();
+        let equation = relate(prover, equations, &[z, answer], false)?;
+        prover.attempt(Step::Adopt(vec![(equation, F::UNIT)]))
+    })
+}
+
 fn not_zero<F: Element>(prover: &mut Prover<F>, ranges: &Ranges, variable: usize) -> Option<()> {
     let system = &prover.checker.system;
     let equations = definition(system, variable);

@@ -1,7 +1,7 @@
 //! Finds the variables that have few values, and the powers that can be undone.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::prover::Prover;
 use crate::soundness::check::form::Form;
@@ -23,12 +23,41 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    pub(super) fn find<F: Element>(prover: &mut Prover<F>) -> Self {
+    pub(super) fn find<F: Element>(prover: &mut Prover<F>, is_late: &dyn Fn() -> bool) -> Self {
         let lookups = prover.checker.system.relations.len();
         let mut ranges = Self { columns: HashMap::new(), lookups, bases: HashMap::new() };
         ranges.add_lookups(prover);
-        ranges.add_polynomials(prover);
+        ranges.add_polynomials(prover, is_late);
         ranges
+    }
+
+    /// Gives an open digit fewer values where a polynomial in it is looked up too, and says whether
+    /// that happened.
+    pub(super) fn narrow<F: Element>(
+        &mut self,
+        prover: &mut Prover<F>,
+        is_late: &dyn Fn() -> bool,
+    ) -> bool {
+        let looked_up = self.columns.iter().filter(|it| it.1.relation < self.lookups);
+        let looked_up: BTreeMap<_, _> = looked_up.map(|(&it, &column)| (it, column)).collect();
+        let mut has_narrowed = false;
+        for &variable in looked_up.keys().take_while(|_| !is_late()) {
+            if prover.checker.is_determined[variable] {
+                continue;
+            }
+            let others = Functions::of(&prover.checker.system, variable).polynomials.into_keys();
+            for &other in others.filter(|&it| it != variable).filter_map(|it| looked_up.get(&it)) {
+                let column = self.columns[&variable];
+                let relation = prover.checker.system.relations.len();
+                prover.attempt(Step::Narrow { column, other });
+                let count = |relation| prover.checker.system.rows(relation).len();
+                if count(relation) < count(column.relation) {
+                    self.columns.insert(variable, Column { relation, ..column });
+                    has_narrowed = true;
+                }
+            }
+        }
+        has_narrowed
     }
 
     fn add_lookups<F: Element>(&mut self, prover: &Prover<F>) {
@@ -44,13 +73,13 @@ impl Ranges {
         }
     }
 
-    fn add_polynomials<F: Element>(&mut self, prover: &mut Prover<F>) {
+    fn add_polynomials<F: Element>(&mut self, prover: &mut Prover<F>, is_late: &dyn Fn() -> bool) {
         let checker = &prover.checker;
         let factors: BTreeSet<_> =
             checker.system.products.iter().flat_map(|it| [it[1], it[2]]).collect();
         let (mut known_roots, mut known_powers, mut found, mut constant_powers) =
             (HashMap::new(), HashMap::new(), Vec::new(), Vec::new());
-        for base in factors {
+        for base in factors.into_iter().take_while(|_| !is_late()) {
             let Functions { polynomials, vanishing } = Functions::of(&checker.system, base);
             if !checker.multiples(base).iter().any(|it| polynomials.contains_key(&it.1)) {
                 continue;

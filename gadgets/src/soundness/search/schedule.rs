@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::elimination::{isolate, neighbours};
+use super::further::Further;
 use super::hints::{determine_flags, find_inverses};
 use super::prover::Prover;
 use super::ranges::Ranges;
@@ -19,8 +20,17 @@ const NEARBY: usize = 32;
 
 /// Steps that determine the `outputs` and leave nothing loose, or else do as much as the rules can.
 pub fn search<F: Element>(checker: Checker<F>, outputs: &[usize]) -> Vec<Step<F>> {
+    search_until(checker, &|it| it.loose(outputs).is_none(), &|| false).into_steps()
+}
+
+/// Searches until it `is_done`, or `is_late`, or the rules can do no more.
+pub(crate) fn search_until<F: Element>(
+    checker: Checker<F>,
+    is_done: &dyn Fn(&Checker<F>) -> bool,
+    is_late: &dyn Fn() -> bool,
+) -> Search<F> {
     let mut prover = Prover { checker, steps: Vec::new() };
-    let ranges = Ranges::find(&mut prover);
+    let ranges = Ranges::find(&mut prover, is_late);
     let system = &prover.checker.system;
     let sums = Sums::find(system, &ranges);
     let open = system.equations.iter().map(|form| form.terms.len()).collect();
@@ -32,10 +42,17 @@ pub fn search<F: Element>(checker: Checker<F>, outputs: &[usize]) -> Vec<Step<F>
     // How much was determined when everything was last tried. Variables that steps add do not
     // count, so that the search ends.
     let mut at_last_sweep = None;
-    loop {
+    // The dearer rules join in only once the others have stopped short.
+    let mut further: Option<Further<F>> = None;
+    while !is_late() {
         search.propagate(variables);
         if let Some(item) = search.stalled.pop_first() {
             search.work_on(item, at_last_sweep == Some(search.progress));
+            continue;
+        }
+        if let Some(further) = &mut further
+            && further.try_next(&mut search.prover, &search.ranges, &search.sums)
+        {
             continue;
         }
         determine_flags(&mut search.prover, &search.ranges);
@@ -43,21 +60,29 @@ pub fn search<F: Element>(checker: Checker<F>, outputs: &[usize]) -> Vec<Step<F>
             continue;
         }
         find_inverses(&mut search.prover);
-        if search.prover.checker.loose(outputs).is_none()
-            || at_last_sweep.replace(search.progress) == Some(search.progress)
-        {
-            return search.prover.steps;
+        if is_done(&search.prover.checker) {
+            break;
+        }
+        if at_last_sweep.replace(search.progress) == Some(search.progress) {
+            if further.replace(Further::new(search.open.len())).is_some() {
+                break;
+            }
+            if !search.ranges.narrow(&mut search.prover, is_late) {
+                continue;
+            }
         }
         search.stalled.extend((0..search.open.len()).map(Item::Equation));
         search.stalled.extend((0..products).map(Item::Product));
         search.eliminated.clear();
     }
+    search
 }
 
-struct Search<F> {
+/// How far a search has come.
+pub(crate) struct Search<F> {
     prover: Prover<F>,
-    ranges: Ranges,
-    sums: Sums<F>,
+    pub(super) ranges: Ranges,
+    pub(super) sums: Sums<F>,
     /// How many open variables each of the circuit's equations has.
     open: Vec<usize>,
     /// How many determined variables have been followed up.
@@ -71,6 +96,14 @@ struct Search<F> {
 }
 
 impl<F: Element> Search<F> {
+    pub(crate) fn checker(&self) -> &Checker<F> {
+        &self.prover.checker
+    }
+
+    pub(crate) fn into_steps(self) -> Vec<Step<F>> {
+        self.prover.steps
+    }
+
     fn propagate(&mut self, variables: usize) {
         while let Some(&variable) = self.prover.checker.determined.get(self.seen) {
             self.seen += 1;

@@ -15,7 +15,7 @@ pub(super) struct Sums<F> {
     /// Each one's rank, and the equation that gives it from digits and from sums of lower rank.
     definitions: HashMap<usize, (usize, usize)>,
     /// The equations among digits and sums that define none.
-    closing: Vec<usize>,
+    pub(super) closing: Vec<usize>,
     counts: OnceCell<Vec<(Multiples<F>, Form<F>)>>,
 }
 
@@ -56,6 +56,25 @@ impl<F: Element> Sums<F> {
 
     pub(super) fn has(&self, variable: usize) -> bool {
         self.definitions.contains_key(&variable)
+    }
+
+    /// A digit or a sum as a form in digits, and the multiples of equations that add up to the
+    /// variable less that form.
+    pub(super) fn in_digits(
+        &self,
+        (system, ranges): (&System<F>, &Ranges),
+        variable: usize,
+    ) -> Option<(Multiples<F>, Form<F>)> {
+        let Some(&(_, at)) = self.definitions.get(&variable) else {
+            let is_digit = ranges.columns.contains_key(&variable);
+            return is_digit.then(|| (Vec::new(), Form::variable(variable)));
+        };
+        let (multiples, digits) = self.unfold((system, ranges), at, |it| it != variable)?;
+        let scale = system.inverse(system.equations[at].coefficient(variable));
+        Some((
+            multiples.into_iter().map(|it| (it.0, it.1 * scale)).collect(),
+            digits.scaled(-scale),
+        ))
     }
 
     /// The equations by which some digits add up to one, unfolded.

@@ -1,6 +1,6 @@
 //! Finds the digits of a sum, and integers for their weights.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use num_bigint::{BigInt, Sign};
 
@@ -46,8 +46,10 @@ fn weigh<F: Element>(
 ) -> Option<()> {
     let mut equation = None;
     let units = if terms.len() <= 8 { LARGEST_UNIT } else { 1 };
-    for (unit, &(_, coefficient)) in
-        (1..=units).flat_map(|unit| terms.iter().map(move |it| (unit, it)))
+    let units = (1..=units).take_while(|&unit| F::from(unit) != F::NIL);
+    let mut seen = HashSet::new();
+    let coefficients = Vec::from_iter(terms.iter().map(|it| it.1).filter(|&it| seen.insert(it)));
+    for (unit, &coefficient) in units.flat_map(|unit| coefficients.iter().map(move |it| (unit, it)))
     {
         let scale = F::from(unit) * prover.checker.system.inverse(coefficient);
         let mut attempt = |prover: &mut Prover<F>, digits, premises| {
