@@ -6,6 +6,11 @@ pub use crate::drivers::{audit, bench, certify, sample};
 pub use crate::io::interrupt;
 pub use crate::io::{files, memory};
 
+/// The files of circom, for `hashloom certify --r1cs`.
+pub mod circom {
+    pub use crate::circom::*;
+}
+
 /// What a backend supplies.
 pub mod prover {
     pub use crate::prover::*;

@@ -35,6 +35,7 @@
 #![cfg_attr(not(feature = "full"), allow(dead_code))]
 
 mod backend;
+mod circom;
 mod drivers;
 mod error;
 #[doc(hidden)]
@@ -45,6 +46,7 @@ mod proof;
 mod prover;
 mod provers;
 mod public;
+mod question;
 mod settings;
 pub mod snarkjs;
 mod system;
@@ -53,9 +55,10 @@ mod verifying_key;
 pub use backend::{Backend, ProverField};
 pub use drivers::bench::Measurement;
 pub use error::Error;
-pub use hashloom_gadgets::soundness::Certificate;
+pub use hashloom_gadgets::soundness::{Certificate, Counterexample, NotProved};
 pub use keys::Keys;
 pub use proof::Proof;
+pub use question::{Signal, Verdict};
 pub use settings::Settings;
 pub use system::ProofSystem;
 pub use verifying_key::VerifyingKey;

@@ -134,7 +134,8 @@ impl<F: Field> ProofSystem<F> {
     ///
     /// # Errors
     /// It gives [`Error::Failed`] with the first cell that it could not show to be determined, or if
-    /// the circuit computes nothing from its inputs.
+    /// the circuit computes nothing from its inputs. [`verdict`](Self::verdict) also hands over a
+    /// counterexample, and [`determines`](Self::determines) takes the inputs that you name.
     pub fn certify(&self, circuit: &impl Circuit<Field = F>) -> Result<Certificate, Error> {
         let (netlist, inputs, _) = run(circuit)?;
         let verdict = certify(&*self.prover, &Case::new("the circuit", netlist, inputs), false)?;

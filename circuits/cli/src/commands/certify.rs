@@ -4,6 +4,7 @@ use hashloom_circuits::{Backend, Error};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::circom::Circom;
 use super::output::{self, Format, Heading, Progress, row};
 use super::selection::{Selection, Task};
 
@@ -31,10 +32,15 @@ pub(super) struct Certify {
     /// How to print the results
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    circom: Circom,
 }
 
 impl Certify {
     pub(super) fn run(self) -> Result<(), Error> {
+        if self.circom.is_wanted() {
+            return self.circom.run(self.format);
+        }
         let layouts = |backend: Backend| backend.layouts().to_vec();
         let tasks = self.selection.tasks(layouts)?;
         let progress = Progress::new(tasks.len());

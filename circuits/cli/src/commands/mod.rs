@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 mod bench_shape;
 mod certify;
+mod circom;
 mod compute;
 mod elements;
 mod evm;
@@ -73,7 +74,7 @@ enum Command {
     Bench(bench::Bench),
     /// Check that the gadgets reject forged witnesses
     Audit(audit::Audit),
-    /// Prove that the gadgets' constraints allow only one output for each input
+    /// Prove that the gadgets, or a circuit from circom, allow only one output for each input
     Certify(certify::Certify),
     /// Measure the tables of the source documents, and write a report
     Reproduce(reproduce::Reproduce),

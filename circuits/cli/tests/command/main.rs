@@ -4,6 +4,7 @@
 mod arithmetic;
 mod certify;
 mod chips;
+mod circom;
 mod circuits;
 mod commands;
 mod deployed;
@@ -18,6 +19,7 @@ mod halo2_vectors;
 mod hydra;
 mod plonky2;
 mod proofs;
+mod questions;
 mod register;
 mod reproduce;
 mod rounds;

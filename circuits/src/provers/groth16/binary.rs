@@ -1,59 +1,13 @@
-//! The container of iden3's binary files, and the writers of `.r1cs` and `.wtns`.
-//!
-//! A file has four letters, a version, the number of sections, and the sections in any order. Each
-//! has a 32-bit type, a 64-bit length and its data. All numbers are little-endian.
+//! The writers of `.r1cs` and `.wtns`, for the types of arkworks.
 
 use ark_ff::{BigInteger, PrimeField};
 use taceo_groth16::ConstraintMatrices;
 
-/// Takes numbers from the front of some bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+use crate::io::iden3::{self, file, u32_bytes};
 
-impl<'a> Reader<'a> {
-    pub(super) fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..count)
-    }
-
-    pub(super) fn u32(&mut self) -> Option<usize> {
-        Some(u32::from_le_bytes(self.bytes(4)?.try_into().ok()?) as usize)
-    }
-
-    /// The sections of types 1 to `N` of a whole file in version 1. Each must be there once.
-    pub(super) fn sections<const N: usize>(mut self) -> Option<[Self; N]> {
-        let mut sections = [None; N];
-        self.bytes(4).filter(|_| self.u32() == Some(1))?;
-        for _ in 0..self.u32()? {
-            let (kind, length) = (self.u32()?, u64::from_le_bytes(self.bytes(8)?.try_into().ok()?));
-            let section = Self(self.bytes(length.try_into().ok()?)?);
-            if let Some(place) = sections.get_mut(kind.wrapping_sub(1)) {
-                place.replace(section).is_none().then_some(())?;
-            }
-        }
-        let sections: Vec<_> = sections.into_iter().collect::<Option<_>>()?;
-        sections.try_into().ok().filter(|_| self.0.is_empty())
-    }
-}
-
-/// The bytes in an element, and the modulus. That is how each file names a field.
+/// How a file names the field `A`.
 pub(super) fn field<A: PrimeField>() -> Vec<u8> {
-    let modulus = A::MODULUS.to_bytes_le();
-    [u32_bytes(modulus.len()).into(), modulus].concat()
-}
-
-fn u32_bytes(number: usize) -> [u8; 4] {
-    u32::try_from(number).expect("a circuit of 2³² rows fits in no memory").to_le_bytes()
-}
-
-/// A file whose sections have the types 1, 2 and so on.
-fn file(magic: &[u8; 4], version: usize, sections: &[Vec<u8>]) -> Vec<u8> {
-    let mut bytes = [*magic, u32_bytes(version), u32_bytes(sections.len())].concat();
-    for (kind, section) in (1..).zip(sections) {
-        bytes.extend(u32_bytes(kind));
-        bytes.extend((section.len() as u64).to_le_bytes());
-        bytes.extend(section);
-    }
-    bytes
+    iden3::field(&A::MODULUS.to_bytes_le())
 }
 
 /// Every public value is an output, and the circuit's `inputs` are the first private wires.
@@ -78,7 +32,5 @@ pub(super) fn r1cs<A: PrimeField>(matrices: &ConstraintMatrices<A>, inputs: usiz
 }
 
 pub(super) fn wtns<A: PrimeField>(witness: &[A]) -> Vec<u8> {
-    let header = [field::<A>(), u32_bytes(witness.len()).into()].concat();
-    let values = witness.iter().flat_map(|value| value.into_bigint().to_bytes_le());
-    file(b"wtns", 2, &[header, values.collect()])
+    iden3::wtns(&A::MODULUS.to_bytes_le(), witness.iter().map(|it| it.into_bigint().to_bytes_le()))
 }

@@ -20,9 +20,10 @@ use rayon::prelude::*;
 use taceo_groth16::ConstraintMatrices;
 
 use super::Curve;
-use super::binary::{Reader, field};
+use super::binary::field;
 use super::matrices::domain_size;
 use crate::Error;
+use crate::io::iden3::Reader;
 
 pub(super) fn read<E: Curve>(
     bytes: &[u8],
