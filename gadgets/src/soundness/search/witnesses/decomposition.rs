@@ -1,6 +1,6 @@
 //! The ways to write a known value in digits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -70,6 +70,8 @@ impl<F: Element> Decompositions<F> {
 
 /// Tries the terms as the one of weight 1, until each weight is above all that the lower ones make.
 fn weigh<F: Element>(terms: &[Term<F>], work: &mut usize) -> Option<Weights<F>> {
+    let mut sizes = HashSet::new();
+    terms.iter().all(|it| !sizes.contains(&-it.0) && sizes.insert(it.0)).then_some(())?;
     let mut units = terms.last().into_iter().chain(terms).take(1 + modulus::<F>().bits() as usize);
     let room = modulus::<F>() * 256;
     units.find_map(|unit| {
