@@ -8,6 +8,7 @@ use hashloom_native::Field;
 use hashloom_native::builder::{Circuit, Netlist};
 
 use crate::drivers::audit::check_honest;
+use crate::drivers::certify::equivalence;
 use crate::keys::run;
 use crate::{Certificate, Counterexample, Error, NotProved, ProofSystem};
 
@@ -141,7 +142,12 @@ impl<F: Field> ProofSystem<F> {
         let names = words.names();
         let (name, is_about_outputs_only) = (&|cell| names.get(&cell).cloned(), signals.is_some());
         let question = Question { is_about_outputs_only, name, ..Question::new(&inputs, &outputs) };
-        Ok(question.ask(view.constraints()).into())
+        Ok(match question.ask(view.constraints()) {
+            Ok(it) if signals.is_none() => {
+                Verdict::Certified(it.with_equivalence(equivalence(&*view, &netlist)?.is_ok()))
+            }
+            outcome => outcome.into(),
+        })
     }
 }
 

@@ -130,7 +130,8 @@ impl<F: Field> ProofSystem<F> {
     /// The inputs are all that the circuit takes as private or public, and the certificate lists
     /// them. Hints and [advice](hashloom_native::builder::Builder::advice) are no inputs. A
     /// certificate does not show that the circuit refuses the inputs that you mean it to: test that
-    /// with [`check`](hashloom_native::builder::check).
+    /// with [`check`](hashloom_native::builder::check). If the certificate
+    /// [`is_equivalent`](Certificate::is_equivalent), the constraints enforce all that `check` does.
     ///
     /// # Errors
     /// It gives [`Error::Failed`] with the first cell that it could not show to be determined, or if

@@ -17,6 +17,7 @@ pub struct Certificate {
     pub(super) steps: usize,
     pub(super) inputs: Vec<String>,
     pub(super) outputs: Option<Vec<String>>,
+    pub(super) is_equivalent: bool,
 }
 
 impl Certificate {
@@ -38,6 +39,20 @@ impl Certificate {
     /// The names of the outputs, if it is about those alone and not about the whole circuit.
     pub fn outputs(&self) -> Option<&[String]> {
         self.outputs.as_deref()
+    }
+
+    /// Whether the constraints were also proved to follow the circuit's definition on the builder: each
+    /// hash has its native value, and each assertion holds. It is false for a circuit with Grøstl, and
+    /// for one that is not written on the builder.
+    pub fn is_equivalent(&self) -> bool {
+        self.is_equivalent
+    }
+
+    /// The same certificate, for a caller who has tried that proof.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_equivalence(self, is_equivalent: bool) -> Self {
+        Self { is_equivalent, ..self }
     }
 
     /// The same certificate, for a caller who has better names than the places of the cells.

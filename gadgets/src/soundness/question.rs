@@ -91,7 +91,13 @@ impl<'a> Question<'a> {
             return Err(NotProved::NothingToProve);
         }
         let (inputs, outputs) = (names(inputs), is_about_outputs_only.then(|| names(outputs)));
-        Ok(Certificate { constraints: constraints.len(), steps, inputs, outputs })
+        Ok(Certificate {
+            constraints: constraints.len(),
+            steps,
+            inputs,
+            outputs,
+            is_equivalent: false,
+        })
     }
 
     fn check_circuit<F: Element>(&self, constraints: &Constraints<F>) -> Result<(), NotProved> {

@@ -78,7 +78,8 @@ fn ship<F: ProverField>(backend: Backend, hashes: [&'static Instance<F>; 2]) {
 
     for circuit in [seven, Secret { value: Some(8), ..blank }] {
         assert!(system.audit(&circuit).unwrap() > 32, "{backend:?}");
-        assert!(system.certify(&circuit).unwrap().constraints() > 0);
+        let certificate = system.certify(&circuit).unwrap();
+        assert!(certificate.constraints() > 0 && certificate.is_equivalent(), "{backend:?}");
     }
 }
 

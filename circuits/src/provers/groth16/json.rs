@@ -47,7 +47,9 @@ pub(super) fn write_key<E: Curve>(verifier: &Verifier<E>) -> String {
 pub(super) fn read_key<E: Curve>(json: &[u8]) -> Result<Verifier<E>, Error> {
     let file = read::<E>(json, "verifying key")?;
     let points = file["IC"].as_array().filter(|it| file["nPublic"] == it.len() as i64 - 1);
-    let points = points.ok_or_else(|| Error::BadInput("nPublic must be an integer, and IC a list of one more point".into()))?;
+    let points = points.ok_or_else(|| {
+        Error::BadInput("nPublic must be an integer, and IC a list of one more point".into())
+    })?;
     let key = VerifyingKey {
         alpha_g1: field(&file, "vk_alpha_1")?,
         beta_g2: field(&file, "vk_beta_2")?,
