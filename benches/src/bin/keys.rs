@@ -70,9 +70,9 @@ fn main() -> Result<()> {
     println!(
         "| Backend | Hash | Depth | k | Setup | Load | Key bytes | New process | Verify | In a batch |"
     );
-    row(Backend::Halo2, &POSEIDON_PALLAS_T3, 64)?;
-    row(Backend::Halo2, &POSEIDON_BN254_T3, 64)?;
-    row(Backend::Halo2Kzg, &POSEIDON_BN254_T3, 64)?;
+    row(Backend::Halo2, &SKYSCRAPER2_PALLAS_T2, 20)?;
+    row(Backend::Halo2, &SKYSCRAPER2_BN254_T2, 20)?;
+    row(Backend::Halo2Kzg, &SKYSCRAPER2_BN254_T2, 20)?;
     row(Backend::Plonky2, &POSEIDON_GOLDILOCKS_T12, 32)?;
     row(Backend::Groth16, &POSEIDON_BN254_T3, 32)?;
     row(Backend::Dusk, &ANEMOI_BLS12_381_T2, 8)
