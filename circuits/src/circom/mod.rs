@@ -7,4 +7,4 @@ mod wtns;
 
 pub use self::circuit::{Circuit, Signals};
 pub use self::r1cs::{MAX_CONSTRAINTS, MAX_FILE_BYTES, MAX_TERMS, MAX_WIRES, R1cs};
-pub use self::wtns::{is_wtns, write_wtns};
+pub use self::wtns::write_wtns;

@@ -2,6 +2,7 @@
 
 use super::r1cs::R1cs;
 use crate::Error;
+use crate::io::memory;
 
 const LONGEST_NAME: usize = 4096;
 
@@ -15,6 +16,8 @@ pub(super) struct Symbol<'a> {
 
 pub(super) fn read<'a>(bytes: &'a [u8], r1cs: &R1cs<'_>) -> Result<Vec<Symbol<'a>>, Error> {
     let text = str::from_utf8(bytes).map_err(|_| Error::BadInput("the .sym is no text".into()))?;
+    // A growing list holds up to three times its items.
+    memory::check("the .sym", (3 * size_of::<Symbol<'_>>()) as f64 * text.lines().count() as f64)?;
     let mut is_named = vec![false; r1cs.labels.len()];
     let read = |(line, number): (&'a str, usize)| {
         let refuse = |cause| Error::BadInput(format!("line {number} of the .sym {cause}"));

@@ -24,11 +24,6 @@ pub(super) fn element<F: Field>(reader: &mut Reader<'_>) -> Option<F> {
     F::from_limbs(limbs).ok()
 }
 
-/// Whether some bytes start as a `.wtns` file does.
-pub fn is_wtns(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"wtns")
-}
-
 /// The content of a `.wtns` file.
 pub fn write_wtns<F: Field>(witness: &[F]) -> Vec<u8> {
     iden3::wtns(&modulus::<F>(), witness.iter().map(|it| bytes::<F>(it.to_limbs())))
@@ -37,7 +32,7 @@ pub fn write_wtns<F: Field>(witness: &[F]) -> Vec<u8> {
 pub(super) fn read<F: Field>(bytes: &[u8], wires: usize) -> Result<Vec<F>, Error> {
     let refuse = |cause: &str| Error::BadInput(format!("the .wtns {cause}"));
     let damaged = || refuse("is damaged or cut short");
-    if !is_wtns(bytes) {
+    if !bytes.starts_with(b"wtns") {
         return Err(Error::BadInput("the witness is no .wtns file".into()));
     }
     let ([mut header, mut values], _) = Reader(bytes).sections_in(2).ok_or_else(damaged)?;

@@ -45,6 +45,8 @@ pub struct Parts<F> {
     pub constant_columns: Vec<usize>,
     /// Whether Halo2's circuit for keys holds the witness too, which may then have shaped both.
     pub keeps_witness: bool,
+    /// Whether a row that was left out also checks these cells, so that no second witness can be judged.
+    pub is_partial: bool,
 }
 
 /// It hides the values, which may be private.

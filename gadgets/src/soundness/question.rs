@@ -68,7 +68,8 @@ impl<'a> Question<'a> {
                 Some((output, Box::new(found?)))
             };
             let find = || two_witnesses(&search, constraints.witness(), outputs, self.is_late);
-            let found = self.wants_counterexample.then(find).flatten().and_then(check);
+            let can_refute = self.wants_counterexample && !constraints.parts.is_partial;
+            let found = can_refute.then(find).flatten().and_then(check);
             let (cell, name) =
                 suspect(search.checker(), found.as_ref().map_or(variable, |it| it.0));
             return Err(match found {

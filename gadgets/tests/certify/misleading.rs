@@ -275,3 +275,44 @@ fn a_composer_whose_keys_have_another_constant_is_not_certified() {
     };
     assert_eq!([error(5), error(0)], [None, other_keys("gates")]);
 }
+
+/// Its one gate has no selector, and ties two cells from the row below them.
+struct FromBelow(Value<Fp>);
+
+impl Circuit<Fp> for FromBelow {
+    type Config = [Column<Advice>; 2];
+    type FloorPlanner = SimpleFloorPlanner;
+
+    fn without_witnesses(&self) -> Self {
+        Self(Value::unknown())
+    }
+
+    fn configure(meta: &mut ConstraintSystem<Fp>) -> Self::Config {
+        let advice = [(); 2].map(|()| meta.advice_column());
+        meta.create_gate("equal", |cells| {
+            let [left, right] = advice.map(|column| cells.query_advice(column, Rotation::prev()));
+            [left - right]
+        });
+        advice
+    }
+
+    fn synthesize(
+        &self,
+        advice: Self::Config,
+        mut layouter: impl Layouter<Fp>,
+    ) -> Result<(), plonk::Error> {
+        ["input", "output"].into_iter().zip(advice).try_for_each(|(name, column)| {
+            layouter.assign_region(
+                || name,
+                |mut region| region.assign_advice(|| "", column, 0, || self.0).map(drop),
+            )
+        })
+    }
+}
+
+#[test]
+fn a_circuit_is_not_refuted_by_witnesses_that_an_unread_row_forbids() {
+    let circuit = FromBelow(Value::known(Fp::from(3)));
+    let outcome = halo2::certify(&circuit, &[Cells::Region("input")], &[Cells::Region("output")]);
+    assert!(matches!(outcome, Err(NotProved::Undetermined { .. })), "{outcome:?}");
+}

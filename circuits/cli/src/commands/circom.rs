@@ -12,6 +12,7 @@ use hashloom_circuits::internal::files;
 use hashloom_circuits::{Counterexample, Error, NotProved, Verdict};
 use hashloom_native::{Bls12_377, Bls12_381, Bn254, Field, Goldilocks, Grumpkin, Pallas, Vesta};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use super::output::{self, Format, Heading, row};
 
@@ -170,11 +171,14 @@ impl Circom {
         let sources = Vec::from_iter(sources.map(PathBuf::as_path));
         let [.., table] = FILES.map(|name| folder.join(name));
         let content = |path: &Path| files::read(path, MAX_FILE_BYTES).unwrap_or_default();
-        // Witnesses without the table beside them are somebody else's.
-        let has_table = || content(&table).starts_with(CSV_HEADER.as_bytes());
+        // An earlier table has the digests of its witnesses.
+        let old = String::from_utf8(content(&table)).ok().filter(|it| it.starts_with(CSV_HEADER));
         FILES.map(|name| folder.join(name)).iter().rev().try_for_each(|path| {
             files::check_writable(path, &sources)?;
-            let is_ours = || has_table() && (*path == table || circom::is_wtns(&content(path)));
+            let is_ours = || {
+                old.as_ref()
+                    .is_some_and(|old| *path == table || old.contains(&digest(&content(path))))
+            };
             files::check_replaceable(path, "an earlier counterexample", is_ours)
         })
     }
@@ -198,7 +202,9 @@ type FindIn = fn(&Circom, &Signals<'_>, &[u8], &dyn Fn() -> bool) -> Result<Find
 fn contents<F: Field>(found: &Counterexample) -> Option<[Vec<u8>; 3]> {
     let inputs = found.inputs::<F>()?.into_iter().map(|(name, value)| (name, "input", [value; 2]));
     let outputs = found.outputs::<F>()?.into_iter().map(|(name, values)| (name, "output", values));
+    let [first, second] = found.witnesses::<F>()?.map(|it| circom::write_wtns(&it));
     let mut table = csv::Writer::from_writer(Vec::from(CSV_HEADER));
+    table.write_record(["", "SHA-256 of the file", &digest(&first), &digest(&second)]).ok()?;
     for (name, role, [first, second]) in inputs.chain(outputs) {
         table
             .write_record([
@@ -209,6 +215,9 @@ fn contents<F: Field>(found: &Counterexample) -> Option<[Vec<u8>; 3]> {
             ])
             .ok()?;
     }
-    let [first, second] = found.witnesses::<F>()?.map(|it| circom::write_wtns(&it));
     Some([first, second, table.into_inner().ok()?])
+}
+
+fn digest(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
 }

@@ -46,6 +46,9 @@ impl<F: Field> Meta<F> {
         }
         self.add_copies(recording, grid, &mut parts)?;
         self.add_rows(recording, grid, &mut parts)?;
+        let (end, reach) = (recording.rows as isize, reach as isize);
+        parts.is_partial =
+            (-reach..0).chain(end..end + reach).any(|row| self.reaches_in(recording, &parts, row));
         parts.assigned.sort_unstable();
         parts.assigned.dedup();
         parts.public.sort_unstable_by_key(|&cell| (cell % columns, cell));
@@ -79,6 +82,22 @@ impl<F: Field> Meta<F> {
         let is_open = |place, row| recording.given(place, row).is_none();
         recording.publish(&parts.copies, &mut parts.witness, is_open);
         Ok(())
+    }
+
+    /// Whether a gate on a row outside the used ones may read a cell inside them.
+    fn reaches_in(&self, recording: &Recording<F>, parts: &Parts<F>, row: isize) -> bool {
+        let target = |query: usize| (self.queries[query].0, row + self.queries[query].1);
+        let fixed = |query| {
+            let (place, row) = Some(target(query)).filter(|it| it.0.is_fixed())?;
+            let is_selector = matches!(place, Place::Selector(_));
+            recording.fixed_value(place, row).ok().or(is_selector.then_some(F::ZERO))
+        };
+        let (_, queries) =
+            self.gate.specialize(fixed, |table, row| parts.tables[table].contains(row));
+        queries
+            .into_iter()
+            .map(target)
+            .any(|(place, row)| !place.is_fixed() && (0..recording.rows as isize).contains(&row))
     }
 
     /// Rows with the same selectors and fixed values share one gate.

@@ -60,6 +60,9 @@ fn a_refutation_comes_with_two_witnesses() {
     assert_ne!(first[1], second[1]);
     let table = String::from_utf8(read("signals.csv")).unwrap();
     assert!(table.ends_with(&format!("main.q,output,{},{}\n", first[1], second[1])), "{table}");
+
+    fs::write(folder.path().join("deep/out/first.wtns"), &files("one-hot")[1]).unwrap();
+    certify(&folder, "--counterexample deep/out").assert_fails(2, "would be lost");
 }
 
 #[test]
