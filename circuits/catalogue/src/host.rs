@@ -52,7 +52,7 @@ mod tests {
         let (manifest, versions) = (include_str!("../../../Cargo.toml"), Host::this().versions);
         for name in ["halo2_proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
             let line = manifest.lines().find_map(|line| line.strip_prefix(&format!("{name} = ")));
-            let required = line.unwrap().trim_matches(['"', '=']);
+            let required = line.unwrap().split('"').nth(1).unwrap().trim_start_matches('=');
             let series = |version: &str| Vec::from_iter(version.split('.').take(2)).join(".");
             assert_eq!(series(&versions[name]), series(required), "{name}");
         }

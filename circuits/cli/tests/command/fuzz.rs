@@ -138,7 +138,8 @@ fn watch() -> Sender<String> {
             match cases.recv_timeout(PATIENCE) {
                 Ok(case) if !case.is_empty() => last = case,
                 Err(RecvTimeoutError::Timeout) => break eprintln!("it hangs on {last}"),
-                _ => break eprintln!("it panics on {last}"),
+                Ok(_) => break eprintln!("it panics on {last}"),
+                Err(RecvTimeoutError::Disconnected) => return,
             }
         }
         process::exit(1)

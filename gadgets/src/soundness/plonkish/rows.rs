@@ -89,8 +89,8 @@ impl<F: Field> Meta<F> {
         let target = |query: usize| (self.queries[query].0, row + self.queries[query].1);
         let fixed = |query| {
             let (place, row) = Some(target(query)).filter(|it| it.0.is_fixed())?;
-            let is_selector = matches!(place, Place::Selector(_));
-            recording.fixed_value(place, row).ok().or(is_selector.then_some(F::ZERO))
+            // A row above the first is one of the last.
+            Some(recording.value(place, row.try_into().unwrap_or(usize::MAX)))
         };
         let (_, queries) =
             self.gate.specialize(fixed, |table, row| parts.tables[table].contains(row));

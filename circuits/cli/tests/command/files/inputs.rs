@@ -38,7 +38,7 @@ fn every_text_file_is_decoded_alike() {
     for (proof, digest) in proofs.into_iter().zip(encodings(&"CD".repeat(32))) {
         folder.write("proof", proof);
         folder.write("digest", digest);
-        assert!(folder.run("verify proof --public @digest", 1).1.contains("its digest is abab"));
+        assert!(folder.run("verify proof --public @digest", 1).1.contains("digest is abab"));
     }
     folder.write("in", b"1\0\n\x002\0");
     for arguments in [HASH, MERKLE, "verify in"] {

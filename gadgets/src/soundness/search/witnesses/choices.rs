@@ -7,11 +7,14 @@ use super::decomposition::Decompositions;
 use super::peeling::open_variables;
 use super::roots::roots;
 use super::solver::Solver;
+use crate::soundness::check::form::Form;
 use crate::soundness::element::Element;
 
 /// How many choices may fail on the way to one witness, and how many rows of a table are offered.
 const MOST_FAILURES: usize = 32;
 const MOST_ROWS: usize = 16;
+/// How many equations are solved together.
+const LAYER: usize = 64;
 
 /// The ways to go on from some values.
 pub(super) struct Choice<F> {
@@ -32,6 +35,8 @@ pub(super) struct Chooser<'a, F> {
     /// The order of the choices. The determined variables come first, unless it is rotated.
     pub(super) order: Vec<usize>,
     decompositions: Decompositions<F>,
+    /// Gates on a table may state a linear layer by its inverse, which no single equation solves.
+    has_layers: bool,
 }
 
 impl<'a, F: Element> Chooser<'a, F> {
@@ -40,7 +45,9 @@ impl<'a, F: Element> Chooser<'a, F> {
         let order = [checker.determined.clone(), open_variables(search)].concat();
         let (solver, decompositions) =
             (Solver::new(&checker.system), Decompositions(Default::default()));
-        Self { search, solver, limit: 0, is_late, order, decompositions }
+        let has_layers =
+            checker.system.classes.iter().enumerate().any(|(cell, &class)| cell != class);
+        Self { search, solver, limit: 0, is_late, order, decompositions, has_layers }
     }
 
     pub(super) fn may_go_on(&self) -> bool {
@@ -80,6 +87,16 @@ impl<'a, F: Element> Chooser<'a, F> {
         stalled.retain(|&at| self.solver.missing[at] > 1);
         stalled.sort_unstable();
         stalled.dedup();
+        if let Some(way) =
+            self.has_layers.then(|| self.forced(&stalled)).filter(|it| !it.is_empty())
+        {
+            return Some(Choice {
+                ways: vec![way],
+                length: self.solver.trail.len(),
+                stalled,
+                place,
+            });
+        }
         let digits = std::iter::from_fn(|| stalled.pop()).find_map(|at| {
             self.decompositions
                 .of(self.search, &mut self.solver, at)
@@ -100,6 +117,26 @@ impl<'a, F: Element> Chooser<'a, F> {
         ways.sort_by_key(|way| way.iter().any(|&(variable, value)| like[variable] != value));
         ways.reverse();
         Some(Choice { ways, length: self.solver.trail.len(), stalled, place })
+    }
+
+    /// The values that the first of these equations give together.
+    fn forced(&mut self, equations: &[usize]) -> Vec<(usize, F)> {
+        let (system, mut rows) = (self.solver.system, Vec::<(usize, Form<F>)>::new());
+        for &at in equations.iter().take(LAYER) {
+            let open =
+                system.equations[at].terms.iter().filter(|it| self.solver.values[it.0].is_none());
+            let mut form = Form::new(open.copied().collect(), self.solver.known_part(at));
+            rows.iter().for_each(|(pivot, row)| form.eliminate(*pivot, row));
+            let Some(&(pivot, factor)) = form.terms.last() else { continue };
+            let form = form.scaled(system.inverse(factor));
+            rows.iter_mut().for_each(|row| row.1.eliminate(pivot, &form));
+            self.solver.work += rows.len() + form.terms.len();
+            rows.push((pivot, form));
+        }
+        rows.iter()
+            .filter(|row| row.1.terms.len() == 1)
+            .map(|row| (row.0, -row.1.constant))
+            .collect()
     }
 
     /// The values that a variable may have, or some near `usual` if there are many.
