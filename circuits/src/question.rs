@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use hashloom_gadgets::soundness::Constraints;
 use hashloom_gadgets::soundness::internal::Question;
 use hashloom_native::Field;
 use hashloom_native::builder::{Circuit, Netlist};
 
 use crate::drivers::audit::check_honest;
-use crate::drivers::certify::equivalence;
+use crate::drivers::case::Case;
+use crate::drivers::certify::certify;
 use crate::keys::run;
+use crate::prover::View;
 use crate::{Certificate, Counterexample, Error, NotProved, ProofSystem};
 
 /// What the certifier says of a claim. Its text shows no value.
@@ -71,7 +74,10 @@ impl<F: Field> ProofSystem<F> {
     /// It fails if the circuit has no witness, if that breaks an assertion, and if the backend cannot
     /// build the circuit.
     pub fn verdict(&self, circuit: &impl Circuit<Field = F>) -> Result<Verdict, Error> {
-        self.ask(run(circuit)?, None)
+        let (netlist, inputs, _) = run(circuit)?;
+        Ok(certify(&*self.prover, &Case::new("the circuit", netlist, inputs), false)?
+            .outcome
+            .into())
     }
 
     /// Asks whether the words `inputs` determine the words `outputs`, whatever else a prover chooses.
@@ -117,49 +123,56 @@ impl<F: Field> ProofSystem<F> {
         inputs: &[Signal<'_>],
         outputs: &[Signal<'_>],
     ) -> Result<Verdict, Error> {
-        self.ask(run(circuit)?, Some([inputs, outputs]))
-    }
-
-    fn ask(
-        &self,
-        (netlist, values, public): (Netlist<F>, Vec<F>, Vec<F>),
-        signals: Option<[&[Signal<'_>]; 2]>,
-    ) -> Result<Verdict, Error> {
+        let (netlist, values, public) = run(circuit)?;
         let compiled = self.prover.compile(netlist.clone(), None)?;
         let view = compiled.view(&values)?;
-        check_honest(view.constraints(), &public)?;
-        let mut inputs = view.inputs();
-        inputs.truncate(values.len());
-        let words = Words { netlist: &netlist, inputs, public: view.constraints().public() };
-        let [inputs, outputs] = match signals {
-            Some([inputs, outputs]) => [words.cells(inputs, false)?, words.cells(outputs, true)?],
-            None => [words.inputs.iter().copied().flatten().collect(), Vec::new()],
-        };
-        // Some backends compute something merely to publish a value.
-        if signals.is_none() && netlist.operations().next().is_none() {
-            return Ok(Verdict::NotProved(NotProved::NothingToProve));
-        }
-        let names = words.names();
-        let (name, is_about_outputs_only) = (&|cell| names.get(&cell).cloned(), signals.is_some());
-        let question = Question { is_about_outputs_only, name, ..Question::new(&inputs, &outputs) };
-        Ok(match question.ask(view.constraints()) {
-            Ok(it) if signals.is_none() => {
-                Verdict::Certified(it.with_equivalence(equivalence(&*view, &netlist)?.is_ok()))
-            }
-            outcome => outcome.into(),
-        })
+        let words = Words::new(&netlist, &*view, &public)?;
+        let (inputs, outputs) = (words.cells(inputs, false)?, words.cells(outputs, true)?);
+        let question = Question { is_about_outputs_only: true, ..Question::new(&inputs, &outputs) };
+        Ok(words.ask(question, view.constraints()).into())
     }
 }
 
 /// The cells of a circuit's words.
-struct Words<'a, F: Field> {
+pub(crate) struct Words<'a, F: Field> {
     netlist: &'a Netlist<F>,
     /// An input that nothing uses may have none.
     inputs: Vec<Option<usize>>,
     public: &'a [usize],
 }
 
-impl<F: Field> Words<'_, F> {
+impl<'a, F: Field> Words<'a, F> {
+    /// It fails unless the view's witness satisfies the constraints, and has these `public` values.
+    pub(crate) fn new(
+        netlist: &'a Netlist<F>,
+        view: &'a dyn View<F>,
+        public: &[F],
+    ) -> Result<Self, Error> {
+        check_honest(view.constraints(), public)?;
+        // A row of inputs may end in cells that only pad it.
+        let inputs = view.inputs().into_iter().take(netlist.inputs()).collect();
+        Ok(Self { netlist, inputs, public: view.constraints().public() })
+    }
+
+    pub(crate) fn inputs_but(&self, derived: &[usize]) -> Vec<usize> {
+        let given = self.inputs.iter().enumerate().filter(|it| !derived.contains(&it.0));
+        given.filter_map(|it| *it.1).collect()
+    }
+
+    /// The answer, in which cells have the names of their words.
+    pub(crate) fn ask(
+        &self,
+        question: Question<'_>,
+        constraints: &Constraints<F>,
+    ) -> Result<Certificate, NotProved> {
+        // Some backends compute something merely to publish a value.
+        if !question.is_about_outputs_only && self.netlist.operations().next().is_none() {
+            return Err(NotProved::NothingToProve);
+        }
+        let names = self.names();
+        Question { name: &|cell| names.get(&cell).cloned(), ..question }.ask(constraints)
+    }
+
     fn cells(&self, signals: &[Signal<'_>], are_outputs: bool) -> Result<Vec<usize>, Error> {
         let find = |signal: &Signal<'_>| match *signal {
             Signal::Input(place) => {

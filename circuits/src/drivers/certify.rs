@@ -6,13 +6,14 @@ use hashloom_gadgets::soundness::{Certificate, Constraints, NotProved};
 use hashloom_native::Field;
 use hashloom_native::builder::Netlist;
 use rand::seq::index;
+use web_time::Instant;
 
 use crate::Error;
-use crate::drivers::audit::check_honest;
 use crate::drivers::case::Case;
 use crate::drivers::case::evaluate;
 use crate::drivers::sample;
-use crate::prover::{Prover, View, timed};
+use crate::prover::{Prover, View};
+use crate::question::Words;
 
 /// The most items that are dropped from one circuit.
 const SAMPLED_DROPS: usize = 200;
@@ -44,35 +45,18 @@ pub fn certify<F: Field>(
     case: &Case<F>,
     drop_each: bool,
 ) -> Result<Verdict, Error> {
-    let (circuit, compile_ms) = timed(|| prover.compile(case.netlist.clone(), None));
-    let (circuit, inputs) = (circuit?, &case.inputs[0]);
-    let (view, read_ms) = timed(|| circuit.view(inputs));
-    let view = view?;
-    let constraints = view.constraints();
-    check_honest(constraints, &evaluate(&case.netlist, inputs)?)
+    let (start, values) = (Instant::now(), &case.inputs[0]);
+    let circuit = prover.compile(case.netlist.clone(), None)?;
+    let view = circuit.view(values)?;
+    let words = Words::new(&case.netlist, &*view, &evaluate(&case.netlist, values)?)
         .map_err(|error| error.about(&case.name))?;
-
-    // A row of inputs may end in cells that only pad it.
-    let given = (0..inputs.len()).zip(view.inputs()).filter(|it| !case.derived.contains(&it.0));
-    let (places, given): (Vec<_>, Vec<_>) =
-        given.filter_map(|(place, cell)| Some((place, cell?))).unzip();
-    let run = |it: &Constraints<F>, wants_counterexample| match case.netlist.operations().next() {
-        Some(_) => Question { wants_counterexample, ..Question::new(&given, &[]) }.ask(it),
-        // Some backends compute something merely to publish a value.
-        None => Err(NotProved::NothingToProve),
+    let (constraints, given) = (view.constraints(), words.inputs_but(&case.derived));
+    let run = |it: &Constraints<F>, wants_counterexample| {
+        words.ask(Question { wants_counterexample, ..Question::new(&given, &[]) }, it)
     };
-    let (outcome, certify_ms) = timed(|| run(constraints, true));
-    let name = |place| {
-        format!(
-            "input {place} ({})",
-            if case.netlist.is_public(place) { "public" } else { "private" }
-        )
-    };
-    let (equivalence, equivalence_ms) = timed(|| equivalence(&*view, &case.netlist));
-    let equivalence = equivalence?;
-    let outcome = outcome.map(|it| {
-        it.with_names(places.into_iter().map(name)).with_equivalence(equivalence.is_ok())
-    });
+    let equivalence = equivalence(&*view, &case.netlist)?;
+    let outcome = run(constraints, true).map(|it| it.with_equivalence(equivalence.is_ok()));
+    let ms = 1e3 * start.elapsed().as_secs_f64();
 
     let count = constraints.len();
     let dropped = if drop_each && outcome.is_ok() { count.min(SAMPLED_DROPS) } else { 0 };
@@ -84,7 +68,7 @@ pub fn certify<F: Field>(
         constraints: count,
         outcome,
         equivalence,
-        ms: compile_ms + read_ms + certify_ms + equivalence_ms,
+        ms,
         dropped,
         unnoticed: items.into_iter().filter_map(|item| constraints.item_name(item)).collect(),
     })
@@ -92,7 +76,7 @@ pub fn certify<F: Field>(
 
 /// Whether the constraints follow the netlist, on the cells that a certificate has as its inputs.
 #[inline(never)]
-pub(crate) fn equivalence<F: Field>(
+fn equivalence<F: Field>(
     view: &dyn View<F>,
     netlist: &Netlist<F>,
 ) -> Result<Result<(), NotEquivalent>, Error> {

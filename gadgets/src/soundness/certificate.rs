@@ -54,14 +54,6 @@ impl Certificate {
     pub fn with_equivalence(self, is_equivalent: bool) -> Self {
         Self { is_equivalent, ..self }
     }
-
-    /// The same certificate, for a caller who has better names than the places of the cells.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_names(mut self, names: impl IntoIterator<Item = String>) -> Self {
-        self.inputs.iter_mut().zip(names).for_each(|(input, name)| *input = name);
-        self
-    }
 }
 
 impl fmt::Display for Certificate {

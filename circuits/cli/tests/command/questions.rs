@@ -1,9 +1,11 @@
 //! The three verdicts on a builder circuit, and questions in which the user names the words.
 
 use hashloom_circuits::Signal::{Input, Named, Public};
-use hashloom_circuits::{Backend, NotProved, ProverField, Verdict};
+use hashloom_circuits::{NotProved, ProverField, Verdict};
 use hashloom_native::builder::{Builder, Circuit};
-use hashloom_native::instances::{POSEIDON2_BLS12_381_T3, POSEIDON2_GOLDILOCKS_T12};
+use hashloom_native::instances::{
+    GRIFFIN_BLS12_381_T3, POSEIDON2_BLS12_381_T3, POSEIDON2_GOLDILOCKS_T12,
+};
 use hashloom_native::{Field, Instance};
 
 use crate::support::{assert_fails, backends, settings};
@@ -56,6 +58,8 @@ fn a_nullifier_over_an_untied_index_is_refuted() {
     }
     check(&POSEIDON2_BLS12_381_T3);
     check(&POSEIDON2_GOLDILOCKS_T12);
+    // A second witness takes roots here.
+    check(&GRIFFIN_BLS12_381_T3);
 }
 
 /// A division of words of 16 bits, whose remainder may be compared with the divisor.
@@ -91,12 +95,7 @@ fn a_division_is_certified_with_its_comparison_and_refuted_without() {
             let system = backend.open(&settings(backend.layouts()[0])).unwrap();
             let verdict =
                 |is_sound| system.verdict(&Division([200u32, 7].map(F::from), is_sound)).unwrap();
-            match verdict(true) {
-                Verdict::Certified(_) => {}
-                // The search does not find the order of the quotient in Dusk's short gates.
-                Verdict::NotProved(_) if backend == Backend::Dusk => {}
-                other => panic!("{backend:?}: {other}"),
-            }
+            assert!(verdict(true).is_certified(), "{backend:?}: {}", verdict(true));
             assert!(
                 matches!(verdict(false), Verdict::Refuted(_)),
                 "{backend:?}: {}",

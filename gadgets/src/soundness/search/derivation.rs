@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use num_bigint::BigInt;
+
 use super::elimination::Multiples;
 use super::ranges::Ranges;
 use super::sums::Sums;
@@ -202,6 +204,19 @@ impl<F: Element> Knowledge<'_, F> {
         let columns = form.variables().map(|it| self.ranges.columns.get(&it).copied());
         let ranges = self.checker.ranges(&columns.collect::<Option<Vec<_>>>()?)?;
         interval(&Multivariate::linear(form, Unknown::First), &ranges, None)
+    }
+
+    /// The least value of the constant and the digits in a linear polynomial.
+    pub(super) fn least_of_digits(&self, derived: &Derived<F>) -> BigInt {
+        let least = |(monomial, &factor): (&Vec<Unknown>, &F)| match monomial[..] {
+            [] => Some(signed(factor)),
+            [Unknown::First(it) | Unknown::Second(it)] => {
+                let ends = self.checker.system.range(*self.ranges.columns.get(&it)?)?;
+                ends.map(|end| signed(factor) * end).into_iter().min()
+            }
+            _ => None,
+        };
+        derived.value.0.iter().filter_map(least).sum()
     }
 
     /// A multiple of a polynomial in digits that its ranges keep from zero. `increased` is the form

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::derivation::Knowledge;
 use super::hints::tie_answer;
-use super::order::find_order;
+use super::order::{find_order, find_root};
 use super::prover::Prover;
 use super::quotients::{find_quotient, select};
 use super::ranges::Ranges;
@@ -13,6 +13,7 @@ use super::strict::{Comparisons, strict_bits};
 use super::sums::Sums;
 use super::surroundings::separate;
 use super::weights::determine_digits;
+use crate::soundness::check::contradiction::Contradiction;
 use crate::soundness::check::form::Form;
 use crate::soundness::check::rules::Step;
 use crate::soundness::check::system::Item;
@@ -82,11 +83,7 @@ impl<F: Element> Further<F> {
             return rows
                 .find_map(|row| determine_digits(prover, ranges, &row.origin.terms, &row.open));
         };
-        let open = form.terms.iter().filter(|it| !prover.checker.is_determined[it.0]);
-        let open = Form::new(open.copied().collect(), F::NIL);
-        let definition = prover.checker.system.equations.len();
-        prover.attempt(Step::Order { form, proof })?;
-        determine_digits(prover, ranges, &[(definition, F::UNIT)], &open)
+        determine_held(prover, ranges, (form, proof))
     }
 
     fn product(
@@ -100,6 +97,11 @@ impl<F: Element> Further<F> {
         let [z, x, y] = checker.system.products[product];
         let (divisor, quotient) = if checker.is_determined[x] { (x, y) } else { (y, x) };
         let state = [z, divisor, quotient].map(|it| checker.is_determined[it]);
+        if state == [true, false, false] && x == y {
+            let known = Knowledge { checker, ranges, sums, times: &self.times };
+            let found = find_root(&known, product)?;
+            return determine_held(prover, ranges, found);
+        }
         (state == [true, true, false] && !checker.idle.contains(&quotient)).then_some(())?;
         if checker.system.uses[quotient].len() == 1 && tie_answer(prover, z, divisor).is_some() {
             return Some(());
@@ -113,4 +115,17 @@ impl<F: Element> Further<F> {
         let (divisors, proof) = find_quotient(&known, product, [divisor, quotient])?;
         prover.attempt(Step::Quotient { divisors, quotient, proof })
     }
+}
+
+/// Determines a form that is greater in neither witness, and then its digits.
+fn determine_held<F: Element>(
+    prover: &mut Prover<F>,
+    ranges: &Ranges,
+    (form, proof): (Form<F>, Contradiction<F>),
+) -> Option<()> {
+    let open = form.terms.iter().filter(|it| !prover.checker.is_determined[it.0]);
+    let open = Form::new(open.copied().collect(), F::NIL);
+    let definition = prover.checker.system.equations.len();
+    prover.attempt(Step::Order { form, proof })?;
+    determine_digits(prover, ranges, &[(definition, F::UNIT)], &open)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::derivation::{Derived, Knowledge, least_scale};
 use super::surroundings::{Row, echelon, is_digit, nearby};
 use crate::soundness::check::contradiction::{Contradiction, Fact};
-use crate::soundness::check::form::Form;
+use crate::soundness::check::form::{Form, signed};
 use crate::soundness::check::multivariate::Unknown;
 use crate::soundness::check::system::Item;
 use crate::soundness::check::univariate::Functions;
@@ -14,6 +14,8 @@ use crate::soundness::element::Element;
 /// Limits on the sums that are tried, and on the checks of each.
 const MOST_CANDIDATES: usize = 6;
 const MOST_CHECKS: usize = 6;
+/// How many open terms a number in mixed radix may have.
+const MOST_TERMS: usize = 12;
 
 /// A form in digits near the equation `start`, and why it is greater in neither witness.
 pub(super) fn find_order<F: Element>(
@@ -26,7 +28,95 @@ pub(super) fn find_order<F: Element>(
     let factors = factors.into_iter().filter(is_bounded).map(Form::variable);
     let mut candidates = Vec::from_iter(factors.take(MOST_CANDIDATES));
     candidates.extend(groups(known, &equations).into_iter().take(MOST_CANDIDATES));
-    candidates.iter().find_map(|it| hold(known, &equations, it))
+    let found = candidates.iter().find_map(|it| hold(known, &equations, it));
+    found.or_else(|| leading_term(known, &equations, start))
+}
+
+/// A sum of digits whose square is determined by `product`, and is too small to wrap around.
+pub(super) fn find_root<F: Element>(
+    known: &Knowledge<'_, F>,
+    product: usize,
+) -> Option<(Form<F>, Contradiction<F>)> {
+    let root = known.checker.system.products[product][1];
+    let increase = Increase::of(known, &Form::variable(root))?;
+    let mut difference = Derived::fact(known.checker, Fact::Product(product, true));
+    difference.add(-F::UNIT, &Derived::fact(known.checker, Fact::Product(product, false)));
+    increase.put_in(known, &mut difference);
+    known.to_digits(&mut difference)?;
+    let proof = known.out_of_range(&difference, Some(&increase.form))?;
+    Some((increase.form, proof))
+}
+
+/// The term of the equation `start` whose step is more than all the others can make up for, as the
+/// hours beside minutes and seconds. Each of those takes its tightest check on the side that counts.
+fn leading_term<F: Element>(
+    known: &Knowledge<'_, F>,
+    equations: &[usize],
+    start: usize,
+) -> Option<(Form<F>, Contradiction<F>)> {
+    let checker = known.checker;
+    let open = BTreeSet::from_iter(checker.open(start));
+    (open.len() <= MOST_TERMS && open.iter().all(|&it| known.sums.has(it))).then_some(())?;
+    let rows = echelon(known, equations, &open);
+    let is_check_of = |row: &Row<F>, term: usize| {
+        row.open.coefficient(term) != F::NIL
+            && row.open.variables().all(|it| it == term || is_digit(known, it))
+    };
+    open.iter().find_map(|&lead| {
+        let increase = Increase::of(known, &Form::variable(lead))?;
+        let is_negative = signed(checker.system.equations[start].coefficient(lead)) < 0.into();
+        let sign = if is_negative { -F::UNIT } else { F::UNIT };
+        let mut difference = Derived::combined(checker, &[(start, sign)], true);
+        difference.add(-F::UNIT, &Derived::combined(checker, &[(start, sign)], false));
+        increase.put_in(known, &mut difference);
+        for (&term, is_second) in
+            open.iter().filter(|&&it| it != lead).flat_map(|it| [(it, false), (it, true)])
+        {
+            let unknown = [if is_second { Unknown::Second(term) } else { Unknown::First(term) }];
+            let checks = rows.iter().filter(|row| is_check_of(row, term)).take(MOST_CHECKS);
+            let replaced = checks.map(|row| {
+                let (mut check, mut replaced) =
+                    (Derived::combined(checker, &row.origin.terms, is_second), difference.clone());
+                known.expand(&mut check);
+                replaced.reduce(checker, &unknown, &check);
+                replaced
+            });
+            difference = replaced.max_by_key(|it| known.least_of_digits(it))?;
+        }
+        let proof = known.out_of_range(&difference, Some(&increase.form))?;
+        Some((increase.form, proof))
+    })
+}
+
+/// The assumption that a form in digits is greater in the second witness.
+struct Increase<F> {
+    form: Form<F>,
+    /// Each part of the assumption, with the unknown that it takes out.
+    parts: Vec<(Unknown, Derived<F>)>,
+}
+
+impl<F: Element> Increase<F> {
+    /// `held` is a form in digits, or one variable that equals such a form.
+    fn of(known: &Knowledge<'_, F>, held: &Form<F>) -> Option<Self> {
+        let (checker, lead) = (known.checker, held.terms.first()?.0);
+        let (definition, form) =
+            if held.terms.len() == 1 { known.in_digits(lead)? } else { (Vec::new(), held.clone()) };
+        form.variables().any(|it| !checker.is_determined[it]).then_some(())?;
+        let assumptions = checker.increase(&form, &known.bounds(&form)?).into_iter().enumerate();
+        let mut assumed =
+            Vec::from_iter(assumptions.map(|(number, it)| Derived::assumed(number, it)));
+        let [first, second] = [false, true].map(|it| Derived::combined(checker, &definition, it));
+        assumed[0].add(F::UNIT, &second);
+        assumed[0].add(-F::UNIT, &first);
+        assumed.get_mut(2).into_iter().for_each(|lower| lower.add(F::UNIT, &first));
+        let leads = [Unknown::Second(lead), Unknown::Gap, Unknown::First(lead)];
+        Some(Self { form, parts: leads.into_iter().zip(assumed).collect() })
+    }
+
+    fn put_in(&self, known: &Knowledge<'_, F>, derived: &mut Derived<F>) {
+        self.parts.iter().for_each(|(lead, by)| derived.reduce(known.checker, &[*lead], by));
+        known.expand(derived);
+    }
 }
 
 /// The sums of digits that occur only as a whole, nearest first. They need have no variable.
@@ -65,13 +155,11 @@ fn hold<F: Element>(
 ) -> Option<(Form<F>, Contradiction<F>)> {
     let (checker, lead) = (known.checker, held.terms.first()?.0);
     let (mut kept, mut products) = (BTreeSet::from_iter(held.variables()), BTreeMap::new());
-    let (mut definition, mut form) = (Vec::new(), held.clone());
+    let increase = Increase::of(known, held)?;
     if held.terms.len() == 1 {
-        (definition, form) = known.in_digits(lead)?;
         products = products_of(known, lead);
         kept.extend(products.keys());
     }
-    form.variables().any(|it| !checker.is_determined[it]).then_some(())?;
     let rows = echelon(known, equations, &kept);
     let is_check = |row: &&Row<F>| {
         is_digit(known, row.pivot)
@@ -104,20 +192,10 @@ fn hold<F: Element>(
         }
         check
     };
-    let assumptions = checker.increase(&form, &known.bounds(&form)?).into_iter().enumerate();
-    let mut assumed = Vec::from_iter(assumptions.map(|(number, it)| Derived::assumed(number, it)));
-    let [first, second] = [false, true].map(|it| Derived::combined(checker, &definition, it));
-    assumed[0].add(F::UNIT, &second);
-    assumed[0].add(-F::UNIT, &first);
-    assumed.get_mut(2).into_iter().for_each(|lower| lower.add(F::UNIT, &first));
-
-    // Each assumption takes one unknown out.
-    let leads = [Unknown::Second(lead), Unknown::Gap, Unknown::First(lead)];
     let [firsts, seconds] = [false, true].map(|is_second| {
         Vec::from_iter(checks.iter().map(|row| {
             let mut check = write(row, is_second);
-            leads.iter().zip(&assumed).for_each(|(&it, by)| check.reduce(checker, &[it], by));
-            known.expand(&mut check);
+            increase.put_in(known, &mut check);
             check
         }))
     });
@@ -128,9 +206,9 @@ fn hold<F: Element>(
         let factor = checker.system.inverse(*first.value.0.get(term)?);
         difference.add(-second.coefficient(term) * factor, first);
         known.to_digits(&mut difference)?;
-        known.out_of_range(&difference, Some(&form))
+        known.out_of_range(&difference, Some(&increase.form))
     })?;
-    Some((form, proof))
+    Some((increase.form, proof))
 }
 
 /// The term that another check must cancel: the highest with `lead`, or else a determined one.

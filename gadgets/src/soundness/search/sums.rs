@@ -58,6 +58,10 @@ impl<F: Element> Sums<F> {
         self.definitions.contains_key(&variable)
     }
 
+    pub(super) fn is_defined_by(&self, variable: usize, equation: usize) -> bool {
+        self.definitions.get(&variable).is_some_and(|it| it.1 == equation)
+    }
+
     /// A digit or a sum as a form in digits, and the multiples of equations that add up to the
     /// variable less that form.
     pub(super) fn in_digits(

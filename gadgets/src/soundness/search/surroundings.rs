@@ -10,6 +10,8 @@ use crate::soundness::element::Element;
 /// How many equations are taken, and how many combinations of them are offered as sums of digits.
 const MOST_EQUATIONS: usize = 48;
 const MOST_SUMS: usize = 4;
+/// How many steps of running sums are taken beside those equations.
+const MOST_STEPS: usize = 512;
 
 /// An equation in reduced echelon form, with the equations that it combines.
 #[derive(Clone)]
@@ -66,12 +68,19 @@ pub(super) fn nearby<F: Element>(
     let mut items = HashSet::from([Item::Equation(start)]);
     equations.extend(as_digit(known, start).filter(|&it| items.insert(Item::Equation(it))));
     let (mut seen, mut next): (HashSet<_>, _) = (pending.iter().copied().collect(), 0);
+    let mut steps = Vec::new();
     while let Some(&variable) = pending.get(next).filter(|_| equations.len() < MOST_EQUATIONS) {
         next += 1;
         for &item in &system.uses[variable] {
             match item {
                 // A digit's short equations mostly say that it is one.
                 Item::Equation(at) if is_digit(known, variable) && is_alias(known, at) => continue,
+                Item::Equation(at) if steps.len() < MOST_STEPS && is_step(known, at) => {
+                    steps.extend(items.insert(item).then_some(at));
+                    let sums = checker.open(at).into_iter().filter(|&it| !is_digit(known, it));
+                    pending.extend(sums.filter(|&it| seen.insert(it)));
+                    continue;
+                }
                 Item::Equation(at) if items.insert(item) => {
                     equations.push(at);
                     equations
@@ -95,7 +104,15 @@ pub(super) fn nearby<F: Element>(
         }
     }
     equations.truncate(MOST_EQUATIONS);
-    (equations, factors)
+    ([equations, steps].concat(), factors)
+}
+
+/// Whether an equation adds one digit to a running sum, as a backend with short gates must.
+fn is_step<F: Element>(known: &Knowledge<'_, F>, at: usize) -> bool {
+    let form = &known.checker.system.equations[at];
+    form.terms.len() == 3
+        && form.variables().any(|it| is_digit(known, it))
+        && form.variables().any(|it| known.sums.is_defined_by(it, at))
 }
 
 /// The equation by which the form that equation `at` names is a digit, if it is one.

@@ -78,7 +78,7 @@ fn is_settled(line: &str, level: &str) -> bool {
 }
 
 #[test]
-#[ignore = "it compiles 250 circuits with circom"]
+#[ignore = "it compiles 350 circuits with circom"]
 fn no_verdict_is_wrong_and_few_are_missing() {
     let corpus = fs::read_to_string(root().join(SOURCES).join("corpus.txt")).unwrap();
     for level in ["O1", "O2", "O0"] {

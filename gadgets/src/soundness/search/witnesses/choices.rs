@@ -44,7 +44,7 @@ impl<'a, F: Element> Chooser<'a, F> {
         let checker = search.checker();
         let order = [checker.determined.clone(), open_variables(search)].concat();
         let (solver, decompositions) =
-            (Solver::new(&checker.system), Decompositions(Default::default()));
+            (Solver::new(&checker.system, &search.ranges), Decompositions(Default::default()));
         let has_layers =
             checker.system.classes.iter().enumerate().any(|(cell, &class)| cell != class);
         Self { search, solver, limit: 0, is_late, order, decompositions, has_layers }

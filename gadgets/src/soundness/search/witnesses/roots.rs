@@ -1,4 +1,5 @@
-//! The values that are left to a variable, if the statements near it make a quadratic equation.
+//! The values that are left to a variable, if the statements near it make a quadratic equation, or
+//! give a power of it.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,8 @@ use num_bigint::BigInt;
 
 use super::solver::{INVERSION, Solver};
 use crate::soundness::check::form::{element, modulus, unsigned};
-use crate::soundness::check::system::Item;
+use crate::soundness::check::system::{Item, System};
+use crate::soundness::check::univariate::Functions;
 use crate::soundness::element::Element;
 
 /// How many variables are written as polynomials.
@@ -26,6 +28,20 @@ pub(super) fn roots<F: Element>(solver: &mut Solver<'_, F>, base: usize) -> Opti
             root.into_iter().flat_map(|it| [it, -it]).map(|it| (it - b) * half).collect()
         }
     })
+}
+
+/// The value of `base` at which `power`, which is a·baseⁿ + b and permutes the field, has `value`.
+pub(super) fn undo_power<F: Element>(
+    system: &System<F>,
+    [base, power]: [usize; 2],
+    value: F,
+) -> Option<F> {
+    let polynomial = Functions::of(system, base).polynomials.remove(&power)?;
+    let (&(degree, factor), p) = (polynomial.terms.first()?, modulus::<F>());
+    let exponent = BigInt::from(degree).modinv(&(&p - 1))?;
+    Some(element(
+        &unsigned((value - polynomial.constant) * system.inverse(factor)).modpow(&exponent, &p),
+    ))
 }
 
 fn equation<F: Element>(solver: &mut Solver<'_, F>, base: usize) -> Option<Quadratic<F>> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::super::ranges::Ranges;
+use super::roots::undo_power;
 use crate::soundness::check::system::{Item, System};
 use crate::soundness::element::Element;
 
@@ -13,6 +15,7 @@ type Index<F> = HashMap<Vec<Option<F>>, Vec<usize>>;
 
 pub(super) struct Solver<'a, F> {
     pub(super) system: &'a System<F>,
+    ranges: &'a Ranges,
     pub(super) values: Vec<Option<F>>,
     /// The variables that have been given values, in order. So many of them have been followed up.
     pub(super) trail: Vec<usize>,
@@ -26,14 +29,14 @@ pub(super) struct Solver<'a, F> {
 }
 
 impl<'a, F: Element> Solver<'a, F> {
-    pub(super) fn new(system: &'a System<F>) -> Self {
+    pub(super) fn new(system: &'a System<F>, ranges: &'a Ranges) -> Self {
         let missing = system.equations.iter().map(|form| form.terms.len()).collect();
         // A copy of another cell has no statements, so any value does for it.
         let mut values = system.values.clone();
         let copies = system.classes.iter().enumerate().filter(|(cell, class)| cell != *class);
         copies.for_each(|(cell, _)| values[cell] = Some(F::NIL));
         let (trail, seen, stalled, work, indexes) = Default::default();
-        Self { system, values, trail, seen, missing, stalled, work, indexes }
+        Self { system, ranges, values, trail, seen, missing, stalled, work, indexes }
     }
 
     /// Gives variables these values and follows them up, unless that breaks a statement.
@@ -44,6 +47,15 @@ impl<'a, F: Element> Solver<'a, F> {
             self.seen += 1;
             self.count(variable, |missing| missing - 1);
             system.uses[variable].iter().try_for_each(|&item| self.visit(item))?;
+            for &base in self.ranges.bases.get(&variable).into_iter().flatten() {
+                if self.values[base].is_none() {
+                    self.work += 2 * INVERSION;
+                    self.assign(
+                        base,
+                        undo_power(system, [base, variable], self.values[variable]?)?,
+                    )?;
+                }
+            }
         }
         Some(())
     }
