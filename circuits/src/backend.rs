@@ -13,7 +13,8 @@ use crate::system::ProofSystem;
 pub enum Backend {
     /// Outside any circuit.
     Native,
-    /// halo2_proofs, with IPA commitments. Beyond the Pasta curves it needs the feature `halo2-curves`.
+    /// Halo2 with IPA commitments, through zakura-halo2-proofs. Beyond the Pasta curves it needs the
+    /// feature `halo2-curves`.
     Halo2,
     /// halo2-axiom, with KZG commitments on BN254.
     Halo2Kzg,
@@ -109,7 +110,7 @@ impl Backend {
                 "compact",
                 "packed",
             ],
-            Self::Plonky2 => &["gate", "basic"],
+            Self::Plonky2 => &["gate", "basic", "gate-monolith"],
             Self::Dusk | Self::Groth16 => &["standard"],
         }
     }
@@ -131,10 +132,11 @@ impl Backend {
         prover.ok_or_else(|| Error::BadInput(format!("{} has no baseline", self.name())))
     }
 
-    /// Its layouts, without those whose 16-bit table makes every circuit large.
+    /// Its layouts, without those whose 16-bit table makes every circuit large, and the one that
+    /// differs only in the proof system's own hash.
     #[doc(hidden)]
     pub fn usual_layouts(self) -> impl Iterator<Item = &'static str> {
-        self.layouts().iter().copied().filter(|name| !name.ends_with("-16"))
+        self.layouts().iter().copied().filter(|name| !name.contains('-'))
     }
 
     /// The layout of this name, or the default one.
@@ -225,15 +227,15 @@ macro_rules! provers {
     };
 }
 
-provers!(Pallas: "halo2" Halo2 => halo2::zcash::Halo2<halo2_proofs::pasta::Fp>);
-provers!(Vesta: "halo2" Halo2 => halo2::zcash::Halo2<halo2_proofs::pasta::Fq>);
+provers!(Pallas: "halo2" Halo2 => halo2::zakura::Halo2<halo2_zakura::pasta::Fp>);
+provers!(Vesta: "halo2" Halo2 => halo2::zakura::Halo2<halo2_zakura::pasta::Fq>);
 provers!(Bls12_381:
-    "halo2-curves" Halo2 => halo2::zcash::Halo2<hashloom_gadgets::halo2::curves::Bls12_381Scalar>,
+    "halo2-curves" Halo2 => halo2::zakura::Halo2<hashloom_gadgets::halo2::curves::Bls12_381Scalar>,
     "dusk" Dusk => arithmetic::Arithmetic<dusk::Dusk>,
     "groth16" Groth16 => arithmetic::Arithmetic<groth16::Groth16<ark_bls12_381::Bls12_381>>
 );
 provers!(Bn254:
-    "halo2-curves" Halo2 => halo2::zcash::Halo2<hashloom_gadgets::halo2::curves::Bn254Scalar>,
+    "halo2-curves" Halo2 => halo2::zakura::Halo2<hashloom_gadgets::halo2::curves::Bn254Scalar>,
     "halo2-kzg" Halo2Kzg => halo2::axiom::Halo2<halo2_axiom::halo2curves::bn256::Fr>,
     "groth16" Groth16 => arithmetic::Arithmetic<groth16::Groth16<ark_bn254::Bn254>>
 );

@@ -50,7 +50,8 @@ pub const MAX_CODE_BYTES: usize = 24_576;
 const INSECURE: &str = "// INSECURE SETUP: the reference string is from no known public ceremony.
 // Whoever made that string can make this contract accept false proofs.";
 
-type Transcript<S> = EvmTranscript<G1Affine, NativeLoader, S, Vec<u8>>;
+#[doc(hidden)]
+pub type Transcript<S> = EvmTranscript<G1Affine, NativeLoader, S, Vec<u8>>;
 type Verifier = PlonkVerifier<KzgAs<Bn256, Bdfg21>>;
 
 /// Why [`solidity_verifier`] wrote no contract.

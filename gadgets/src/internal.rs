@@ -2,9 +2,9 @@
 //! module may change in any release.**
 
 pub use crate::compile::forgery::{ForgeryKind, Omission};
-#[cfg(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg")))]
+#[cfg(all(feature = "audit", feature = "plonkish"))]
 pub use crate::halo2::compile::forge::{Cheat, RegionForgery};
-#[cfg(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg")))]
+#[cfg(all(feature = "audit", feature = "plonkish"))]
 pub use crate::soundness::{debug::Tree, plonkish::Place};
 
 /// For Dusk Plonk and R1CS.
@@ -15,11 +15,17 @@ pub mod arithmetic {
     pub use crate::r1cs::reader::terms;
 }
 
+/// For the chips on zakura-halo2-proofs.
+#[cfg(all(feature = "audit", feature = "halo2-zakura"))]
+pub mod halo2_zakura {
+    pub use crate::halo2::zakura::audit::*;
+    pub use crate::halo2::zakura::fixed::{FixedPart, fixed_part};
+}
+
 /// For the chips on halo2_proofs.
 #[cfg(all(feature = "audit", feature = "halo2"))]
 pub mod halo2 {
     pub use crate::halo2::audit::*;
-    pub use crate::halo2::record::{FixedPart, fixed_part};
 }
 
 /// For the chips on halo2-axiom.

@@ -7,12 +7,14 @@ mod compile;
 #[doc(hidden)]
 pub mod internal;
 
-#[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
+#[cfg(feature = "plonkish")]
 pub mod halo2;
 #[cfg(feature = "halo2-base")]
 pub mod halo2_base;
 #[cfg(feature = "halo2-kzg")]
 pub mod halo2_kzg;
+#[cfg(feature = "halo2-zakura")]
+pub mod halo2_zakura;
 
 #[cfg(feature = "evm")]
 pub mod evm;

@@ -22,7 +22,7 @@ impl Host {
         let versions = [
             ("hashloom", env!("CARGO_PKG_VERSION")),
             ("rustc", env!("HASHLOOM_RUSTC")),
-            ("halo2_proofs", env!("HASHLOOM_VERSION_OF_halo2_proofs")),
+            ("zakura-halo2-proofs", env!("HASHLOOM_VERSION_OF_zakura-halo2-proofs")),
             ("halo2-axiom", env!("HASHLOOM_VERSION_OF_halo2-axiom")),
             ("plonky2", env!("HASHLOOM_VERSION_OF_plonky2")),
             ("dusk-plonk", env!("HASHLOOM_VERSION_OF_dusk-plonk")),
@@ -50,8 +50,9 @@ mod tests {
     #[test]
     fn each_prover_has_the_version_that_the_manifest_asks_for() {
         let (manifest, versions) = (include_str!("../../../Cargo.toml"), Host::this().versions);
-        for name in ["halo2_proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
-            let line = manifest.lines().find_map(|line| line.strip_prefix(&format!("{name} = ")));
+        for name in ["zakura-halo2-proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
+            let starts = [format!("\n{name} = "), format!("\"{name}\", ")];
+            let line = starts.iter().find_map(|start| Some(manifest.split_once(start)?.1));
             let required = line.unwrap().split('"').nth(1).unwrap().trim_start_matches('=');
             let series = |version: &str| Vec::from_iter(version.split('.').take(2)).join(".");
             assert_eq!(series(&versions[name]), series(required), "{name}");

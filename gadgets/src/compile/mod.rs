@@ -1,15 +1,9 @@
 //! What the backends share on the way from a description to constraints.
 
-#[cfg(any(
-    feature = "halo2",
-    feature = "halo2-kzg",
-    feature = "plonky2",
-    feature = "dusk",
-    feature = "r1cs"
-))]
+#[cfg(any(feature = "plonkish", feature = "plonky2", feature = "dusk", feature = "r1cs"))]
 pub(crate) mod cache;
-#[cfg(any(feature = "halo2", feature = "halo2-kzg", feature = "plonky2"))]
+#[cfg(any(feature = "plonkish", feature = "plonky2"))]
 pub(crate) mod degree;
 pub(crate) mod forgery;
-#[cfg(any(feature = "halo2", feature = "halo2-kzg", feature = "plonky2"))]
+#[cfg(any(feature = "plonkish", feature = "plonky2"))]
 pub(crate) mod groestl;

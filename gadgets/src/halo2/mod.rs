@@ -59,6 +59,8 @@ pub(crate) mod axiom;
 pub(crate) mod compile;
 #[cfg(feature = "halo2-curves")]
 pub mod curves;
+#[cfg(feature = "halo2-zakura")]
+pub(crate) mod zakura;
 #[cfg(feature = "halo2")]
 mod zcash;
 

@@ -26,7 +26,7 @@ use plonky2::field::extension::Extendable;
 use plonky2::field::extension::quadratic::QuadraticExtension;
 use plonky2::hash::hash_types::HashOut;
 use plonky2::hash::hashing::{PlonkyPermutation, compress, hash_n_to_hash_no_pad};
-use plonky2::hash::poseidon::PoseidonPermutation;
+use plonky2::hash::poseidon::{PoseidonHash, PoseidonPermutation};
 use plonky2::iop::target::{BoolTarget, Target};
 use plonky2::plonk::circuit_builder::CircuitBuilder;
 use plonky2::plonk::config::{self, AlgebraicHasher, GenericConfig};
@@ -61,18 +61,48 @@ system_hashes! {
     RescuePrime: RESCUE_PRIME_GOLDILOCKS_T12,
     Rpo: RPO_GOLDILOCKS_T12,
     Griffin: GRIFFIN_GOLDILOCKS_T12,
+    Monolith: MONOLITH_GOLDILOCKS_T12,
     Anemoi: ANEMOI_GOLDILOCKS_T12,
 }
 
-/// What `PoseidonGoldilocksConfig` is, with `H` in the place of Poseidon.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Config<H>(PhantomData<H>);
+/// What `PoseidonGoldilocksConfig` is, with `H` in the place of Poseidon. The circuit hashes its
+/// public inputs with `P`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Config<H, P = Hasher<H>>(PhantomData<(H, P)>);
 
-impl<H: SystemHash> GenericConfig<2> for Config<H> {
+impl<H, P> Default for Config<H, P> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// `H` in the Merkle trees and the transcript, with the circuit that `PoseidonGoldilocksConfig`
+/// builds. With [`Poseidon`] the keys and proofs are those of that configuration too, and come sooner.
+///
+/// ```
+/// use hashloom_gadgets::plonky2::system::{Outer, Poseidon};
+/// use plonky2::iop::witness::PartialWitness;
+/// use plonky2::plonk::{circuit_builder::CircuitBuilder, circuit_data::CircuitConfig};
+/// use plonky2::plonk::{config::PoseidonGoldilocksConfig, proof::ProofWithPublicInputs};
+///
+/// let builder = || {
+///     let mut builder = CircuitBuilder::new(CircuitConfig::standard_recursion_config());
+///     let one = builder.one();
+///     builder.register_public_input(one);
+///     builder
+/// };
+/// let proof = builder().build::<Outer<Poseidon>>().prove(PartialWitness::new())?;
+/// let stock = builder().build::<PoseidonGoldilocksConfig>();
+/// stock.verify(ProofWithPublicInputs::from_bytes(proof.to_bytes(), &stock.common)?)?;
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub type Outer<H> = Config<H, PoseidonHash>;
+
+impl<H: SystemHash, P: AlgebraicHasher<F> + Send + Sync> GenericConfig<2> for Config<H, P> {
     type F = F;
     type FE = QuadraticExtension<F>;
     type Hasher = Hasher<H>;
-    type InnerHasher = Hasher<H>;
+    type InnerHasher = P;
 }
 
 /// What `PoseidonHash` is, with `H` in the place of Poseidon.

@@ -31,7 +31,7 @@
     allow(dead_code, reason = "each reader uses its own part")
 )]
 #![cfg_attr(
-    not(all(feature = "audit", any(feature = "halo2", feature = "halo2-kzg"))),
+    not(all(feature = "audit", feature = "plonkish")),
     allow(unreachable_pub, reason = "only the readers of Halo2's keys take these types")
 )]
 
@@ -45,7 +45,7 @@ mod element;
 mod equivalence;
 mod error;
 pub(crate) mod gate;
-#[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
+#[cfg(feature = "plonkish")]
 pub(crate) mod plonkish;
 mod question;
 mod search;

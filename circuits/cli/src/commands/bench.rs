@@ -70,8 +70,11 @@ const TREE_HEADINGS: &[Heading] = &[
     ("layout", "layout"),
     ("arity", "arity"),
     ("depth", "depth"),
-    ("count", "paths"),
     ("prove_ms_per_count", "ms/path"),
+    ("count", "paths"),
+    ("proof_bytes", "proof bytes"),
+    ("verify_ms", "verify ms"),
+    ("zero_knowledge", "zk"),
 ];
 
 const PREIMAGE_HEADINGS: &[Heading] = &[
@@ -79,8 +82,11 @@ const PREIMAGE_HEADINGS: &[Heading] = &[
     ("backend", "backend"),
     ("layout", "layout"),
     ("length", "words"),
-    ("count", "messages"),
     ("prove_ms_per_count", "ms/message"),
+    ("count", "messages"),
+    ("proof_bytes", "proof bytes"),
+    ("verify_ms", "verify ms"),
+    ("zero_knowledge", "zk"),
 ];
 
 #[derive(Debug, clap::Args)]
@@ -92,7 +98,7 @@ pub(super) struct Bench {
     #[arg(long, value_name = "B", value_parser = super::names::backend(), ignore_case = true, value_delimiter = ',')]
     backend: Vec<Backend>,
     /// The layouts. On Halo2 narrow, balanced, wide or packed, with -16 after the first three for
-    /// 16-bit tables; on Plonky2 gate or basic [default: balanced, gate]
+    /// 16-bit tables; on Plonky2 gate, basic or gate-monolith [default: balanced, gate]
     #[arg(long, value_name = "L", value_delimiter = ',')]
     layout: Vec<String>,
     /// Chain this many calls, or prove this many statements
@@ -166,9 +172,13 @@ impl Bench {
         let outcome = ours.chain(theirs).try_for_each(|row| row.map(|row| rows.push(row)));
         drop(progress);
 
+        if !is_chain && matches!(self.format, Format::Table | Format::Markdown) {
+            let time = |row: &Record| row["prove_ms_per_count"].as_f64().unwrap_or_default();
+            rows.sort_by(|left, right| time(left).total_cmp(&time(right)));
+        }
         // What was measured before an error is still worth having.
         if !rows.is_empty() {
-            let tables = [NATIVE_HEADINGS, CIRCUIT_HEADINGS, TREE_HEADINGS, PREIMAGE_HEADINGS];
+            let tables = [NATIVE_HEADINGS, TREE_HEADINGS, PREIMAGE_HEADINGS, CIRCUIT_HEADINGS];
             self.format.print(&rows, &tables, json!(Host::this()))?;
         }
         outcome?;

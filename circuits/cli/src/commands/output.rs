@@ -39,7 +39,7 @@ pub(super) type Heading = (&'static str, &'static str);
 
 impl Format {
     /// JSON and CSV have every field. The formats for people have one table for each list of
-    /// headings, with the rows that have all of its fields.
+    /// headings. A row goes into the first of them for which it has all the fields.
     pub(super) fn print(
         self,
         rows: &[Record],
@@ -54,16 +54,18 @@ impl Format {
             }
             Self::Csv => print(csv(rows).map_err(|error| Error::Failed(error.to_string()))?),
             Self::Table | Self::Markdown => {
-                let tables: Vec<_> =
-                    tables.iter().filter_map(|headings| self.table(rows, headings)).collect();
-                print(tables.join("\n"))
+                let mut rest = Vec::from_iter(rows);
+                let tables = tables.iter().filter_map(|headings| {
+                    let fits = |row: &mut &Record| headings.iter().all(|it| row.contains_key(it.0));
+                    self.table(&Vec::from_iter(rest.extract_if(.., fits)), headings)
+                });
+                print(Vec::from_iter(tables).join("\n"))
             }
         }
     }
 
-    fn table(self, rows: &[Record], headings: &[Heading]) -> Option<String> {
-        let fits = |row: &&Record| headings.iter().all(|(field, _)| row.contains_key(*field));
-        let first = rows.iter().find(fits)?;
+    fn table(self, rows: &[&Record], headings: &[Heading]) -> Option<String> {
+        let first = rows.first()?;
         let mut table = Table::new();
         table.load_preset(if self == Self::Markdown {
             presets::ASCII_MARKDOWN
@@ -71,7 +73,7 @@ impl Format {
             presets::NOTHING
         });
         table.set_header(headings.iter().map(|(_, heading)| heading));
-        for row in rows.iter().filter(fits) {
+        for row in rows {
             table.add_row(headings.iter().map(|(field, _)| readable(&row[*field])));
         }
         for (column, (field, _)) in table.column_iter_mut().zip(headings) {

@@ -5,4 +5,4 @@ pub(crate) mod axiom;
 #[cfg(any(feature = "halo2", feature = "halo2-kzg"))]
 mod gates;
 #[cfg(feature = "halo2")]
-pub(crate) mod zcash;
+pub(crate) mod zakura;

@@ -1,6 +1,7 @@
 //! A built circuit.
 
 use hashloom_gadgets::internal::plonky2::Subject;
+pub(super) use hashloom_gadgets::plonky2::system::{Outer as C, SystemHash};
 use hashloom_native::Goldilocks;
 pub(super) use plonky2::field::goldilocks_field::GoldilocksField as F;
 use plonky2::field::types::{Field, PrimeField64};
@@ -8,10 +9,9 @@ use plonky2::gates::gate::GateRef;
 use plonky2::gates::noop::NoopGate;
 use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_data::CircuitData;
-pub(super) use plonky2::plonk::config::PoseidonGoldilocksConfig as C;
 
-pub(super) struct Built {
-    pub(super) data: CircuitData<F, C, 2>,
+pub(super) struct Built<H: SystemHash> {
+    pub(super) data: CircuitData<F, C<H>, 2>,
     pub(super) inputs: Vec<Target>,
     /// The target of each wire of the netlist.
     pub(super) wires: Vec<Target>,
@@ -24,7 +24,7 @@ pub(super) fn from_native(element: Goldilocks) -> F {
     F::from_canonical_u64(element.into())
 }
 
-impl Built {
+impl<H: SystemHash> Built<H> {
     /// The gate of each row, from the committed selector polynomials.
     pub(super) fn gates(&self) -> Vec<&GateRef<F, 2>> {
         let (common, polynomials) =

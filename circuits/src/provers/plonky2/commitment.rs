@@ -2,22 +2,22 @@
 //!
 //! It is saved as little-endian elements: the polynomials, the Merkle tree's digests, and its cap.
 
+use hashloom_gadgets::plonky2::system::Hasher;
 use plonky2::field::polynomial::PolynomialCoeffs;
 use plonky2::field::types::{Field, Field64, PrimeField64};
 use plonky2::fri::oracle::PolynomialBatch;
 use plonky2::hash::hash_types::HashOut;
 use plonky2::hash::merkle_tree::{MerkleCap, MerkleTree};
-use plonky2::hash::poseidon::PoseidonHash;
 use plonky2::plonk::circuit_data::{CircuitData, VerifierOnlyCircuitData};
-use plonky2::plonk::config::Hasher;
+use plonky2::plonk::config::Hasher as _;
 use plonky2::util::{reverse_index_bits_in_place, transpose};
 use rayon::prelude::*;
 
-use super::built::{C, F};
+use super::built::{C, F, SystemHash};
 use crate::Error;
 use crate::prover::malformed_key;
 
-pub(super) fn write(data: &CircuitData<F, C, 2>) -> Vec<u8> {
+pub(super) fn write<H: SystemHash>(data: &CircuitData<F, C<H>, 2>) -> Vec<u8> {
     let PolynomialBatch { polynomials, merkle_tree, .. } =
         &data.prover_only.constants_sigmas_commitment;
     let digests = merkle_tree.digests.iter().chain(&merkle_tree.cap.0).flat_map(|it| &it.elements);
@@ -26,7 +26,10 @@ pub(super) fn write(data: &CircuitData<F, C, 2>) -> Vec<u8> {
 }
 
 /// Completes a circuit that was built without its commitment.
-pub(super) fn restore(data: &mut CircuitData<F, C, 2>, bytes: &[u8]) -> Result<(), Error> {
+pub(super) fn restore<H: SystemHash>(
+    data: &mut CircuitData<F, C<H>, 2>,
+    bytes: &[u8],
+) -> Result<(), Error> {
     let (degree_log, rate_bits) =
         (data.common.degree_bits(), data.common.config.fri_config.rate_bits);
     let coefficients = data.common.sigmas_range().end << degree_log;
@@ -68,14 +71,14 @@ pub(super) fn hashes(elements: &[F]) -> Vec<HashOut<F>> {
 }
 
 /// The cap with the circuit's digest, as Plonky2's builder computes it without a domain separator.
-pub(super) fn verifier_only(
-    cap: MerkleCap<F, PoseidonHash>,
+pub(super) fn verifier_only<H: SystemHash>(
+    cap: MerkleCap<F, Hasher<H>>,
     degree_bits: usize,
-) -> VerifierOnlyCircuitData<C, 2> {
-    let separator = PoseidonHash::hash_pad(&[] as &[F]).elements;
+) -> VerifierOnlyCircuitData<C<H>, 2> {
+    let separator = Hasher::<H>::hash_pad(&[] as &[F]).elements;
     let parts = [&cap.flatten()[..], &separator, &[F::from_canonical_usize(degree_bits)]].concat();
     VerifierOnlyCircuitData {
         constants_sigmas_cap: cap,
-        circuit_digest: PoseidonHash::hash_no_pad(&parts),
+        circuit_digest: Hasher::<H>::hash_no_pad(&parts),
     }
 }

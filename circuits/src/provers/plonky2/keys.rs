@@ -9,26 +9,26 @@ use plonky2::plonk::circuit_data::{CircuitData, VerifierCircuitData};
 use plonky2::plonk::prover::prove_with_partition_witness;
 use plonky2::util::timing::TimingTree;
 
-use super::built::{Built, C, F, from_native};
+use super::built::{Built, C, F, SystemHash, from_native};
 use super::prover::{BYTES_PER_ROW, LaidOut, MAX_K};
 use super::{commitment, verifier};
 use crate::Error;
 use crate::prover::{KeyPair, Origin, Verifier, check_size};
 
-pub(super) struct Keys {
+pub(super) struct Keys<H: SystemHash> {
     /// Its commitment may be from a file, and a false one only makes its proofs fail.
-    pub(super) proving: Arc<Built>,
+    pub(super) proving: Arc<Built<H>>,
     /// A verifier builds this, unless the prover already has.
-    pub(super) circuit: LaidOut,
+    pub(super) circuit: LaidOut<H>,
 }
 
-impl Keys {
-    fn verifier(&self) -> Result<VerifierCircuitData<F, C, 2>, Error> {
+impl<H: SystemHash> Keys<H> {
+    fn verifier(&self) -> Result<VerifierCircuitData<F, C<H>, 2>, Error> {
         Ok(self.circuit.built()?.data.verifier_data())
     }
 }
 
-impl KeyPair<Goldilocks> for Keys {
+impl<H: SystemHash> KeyPair<Goldilocks> for Keys<H> {
     fn prove(&self, inputs: &[Goldilocks], _: &[Goldilocks]) -> Result<Vec<u8>, Error> {
         // It takes about twice as much again as the circuit holds.
         check_size(self.proving.data.common.degree_bits() as u32, MAX_K, 2 * BYTES_PER_ROW)?;
@@ -68,7 +68,7 @@ impl KeyPair<Goldilocks> for Keys {
     }
 }
 
-impl Verifier<Goldilocks> for Keys {
+impl<H: SystemHash> Verifier<Goldilocks> for Keys<H> {
     fn verify(&self, public: &[Goldilocks], proof: &[u8]) -> bool {
         self.verifier().is_ok_and(|verifier| Verifier::verify(&verifier, public, proof))
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use hashloom_gadgets::internal::Omission;
 use hashloom_gadgets::internal::plonky2::Cheat;
 use hashloom_gadgets::plonky2::Layout;
+use hashloom_gadgets::plonky2::system::{Monolith, Poseidon};
 use hashloom_native::Goldilocks;
 use hashloom_native::builder::Netlist;
 use plonky2::hash::hashing::PlonkyPermutation;
@@ -14,7 +15,7 @@ use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_builder::CircuitBuilder;
 use plonky2::plonk::circuit_data::CircuitConfig;
 
-use super::built::{Built, F};
+use super::built::{Built, F, SystemHash};
 use super::keys::Keys;
 use super::view::Wires;
 use super::{commitment, verifier};
@@ -38,14 +39,35 @@ pub(super) fn config(is_blinded: bool) -> CircuitConfig {
 pub(crate) struct Plonky2 {
     /// Without one, the calls of a netlist go to Plonky2's own Poseidon gate.
     layout: Option<Layout>,
+    /// Whether Monolith takes the place of Poseidon in the Merkle trees and the transcript.
+    has_monolith: bool,
     is_blinded: bool,
 }
+
+/// The layout `gate`, under Monolith.
+const MONOLITH: &str = "gate-monolith";
 
 impl Plonky2 {
     /// A layout that is not ours names the baseline.
     pub(crate) fn new(name: &str, _: &Settings) -> Self {
+        let has_monolith = name == MONOLITH;
         let layout = Layout::ALL.iter().copied().find(|layout| layout.name() == name);
-        Self { layout, is_blinded: false }
+        Self {
+            layout: has_monolith.then_some(Layout::Gate).or(layout),
+            has_monolith,
+            is_blinded: false,
+        }
+    }
+
+    fn laid_out<H: SystemHash>(
+        self,
+        netlist: Netlist<Goldilocks>,
+        omission: Option<Omission>,
+    ) -> Result<Box<dyn Compiled<Goldilocks>>, Error> {
+        let mut circuit =
+            LaidOut::<H> { prover: self, netlist, omission, rows: 0, built: OnceLock::new() };
+        circuit.rows = circuit.lay_out(&mut Cheat::default())?.0.num_gates();
+        Ok(Box::new(circuit))
     }
 }
 
@@ -53,7 +75,11 @@ impl Prover<Goldilocks> for Plonky2 {
     fn properties(&self) -> Properties {
         Properties {
             backend: "plonky2",
-            layout: self.layout.unwrap_or_default().name(),
+            layout: if self.has_monolith {
+                MONOLITH
+            } else {
+                self.layout.unwrap_or_default().name()
+            },
             zero_knowledge: false,
             insecure_setup: false,
             max_k: BENCH_K,
@@ -67,14 +93,17 @@ impl Prover<Goldilocks> for Plonky2 {
         netlist: Netlist<Goldilocks>,
         omission: Option<Omission>,
     ) -> Result<Box<dyn Compiled<Goldilocks>>, Error> {
-        let mut circuit =
-            LaidOut { prover: *self, netlist, omission, rows: 0, built: OnceLock::new() };
-        circuit.rows = circuit.lay_out(&mut Cheat::default())?.0.num_gates();
-        Ok(Box::new(circuit))
+        match self.has_monolith {
+            true => self.laid_out::<Monolith>(netlist, omission),
+            false => self.laid_out::<Poseidon>(netlist, omission),
+        }
     }
 
     fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<Goldilocks>>, Error> {
-        Ok(Box::new(verifier::read(key, outputs)?))
+        Ok(match self.has_monolith {
+            true => Box::new(verifier::read::<Monolith>(key, outputs)?),
+            false => Box::new(verifier::read::<Poseidon>(key, outputs)?),
+        })
     }
 
     fn with_stock_blinding(&self) -> Option<Box<dyn Prover<Goldilocks>>> {
@@ -82,15 +111,15 @@ impl Prover<Goldilocks> for Plonky2 {
     }
 }
 
-pub(super) struct LaidOut {
+pub(super) struct LaidOut<H: SystemHash> {
     prover: Plonky2,
     netlist: Netlist<Goldilocks>,
     omission: Option<Omission>,
     rows: usize,
-    built: OnceLock<Arc<Built>>,
+    built: OnceLock<Arc<Built<H>>>,
 }
 
-impl LaidOut {
+impl<H: SystemHash> LaidOut<H> {
     /// A builder that holds the circuit's own rows, and the targets of the inputs and of the wires.
     fn lay_out(
         &self,
@@ -120,7 +149,7 @@ impl LaidOut {
     }
 
     /// With a `saved` commitment, it does not compute one.
-    fn build(&self, saved: Option<&[u8]>) -> Result<Arc<Built>, Error> {
+    fn build(&self, saved: Option<&[u8]>) -> Result<Arc<Built<H>>, Error> {
         self.check_room(self.rows.next_power_of_two().ilog2())?;
         let mut cheat = Cheat::default();
         let (builder, [inputs, wires]) = self.lay_out(&mut cheat)?;
@@ -129,7 +158,7 @@ impl LaidOut {
         Ok(Arc::new(Built { data, inputs, wires, calls: cheat.take_calls(), hints: cheat.hints }))
     }
 
-    pub(super) fn built(&self) -> Result<&Arc<Built>, Error> {
+    pub(super) fn built(&self) -> Result<&Arc<Built<H>>, Error> {
         if let Some(built) = self.built.get() {
             return Ok(built);
         }
@@ -138,7 +167,7 @@ impl LaidOut {
     }
 }
 
-impl Compiled<Goldilocks> for LaidOut {
+impl<H: SystemHash> Compiled<Goldilocks> for LaidOut<H> {
     fn rows(&self) -> usize {
         self.rows
     }

@@ -22,7 +22,7 @@ use plonky2::plonk::proof::ProofWithPublicInputs;
 use plonky2::util::serialization::{Buffer, GateSerializer, IoError, IoResult, Read, Write};
 use serde::{Deserialize, Serialize};
 
-use super::built::{C, F, from_native};
+use super::built::{C, F, SystemHash, from_native};
 use super::commitment::{hashes, read_elements, verifier_only};
 use super::prover::{MAX_K, config};
 use crate::Error;
@@ -72,7 +72,9 @@ impl GateSerializer<F, 2> for StockGates {
 }
 
 /// The key is read back, to see that nothing in it was lost.
-pub(super) fn write(key: &VerifierCircuitData<F, C, 2>) -> Result<Vec<u8>, Error> {
+pub(super) fn write<H: SystemHash>(
+    key: &VerifierCircuitData<F, C<H>, 2>,
+) -> Result<Vec<u8>, Error> {
     let (common, serializer) = (&key.common, StockGates::serializer());
     let write = || {
         let (mut selectors, mut gates) = (Vec::new(), Vec::new());
@@ -95,7 +97,10 @@ pub(super) fn write(key: &VerifierCircuitData<F, C, 2>) -> Result<Vec<u8>, Error
         .ok_or_else(|| Error::failed("no verifying key can hold this circuit"))
 }
 
-pub(super) fn read(bytes: &[u8], outputs: usize) -> Result<VerifierCircuitData<F, C, 2>, Error> {
+pub(super) fn read<H: SystemHash>(
+    bytes: &[u8],
+    outputs: usize,
+) -> Result<VerifierCircuitData<F, C<H>, 2>, Error> {
     let stored: Stored = decode(bytes)?;
     let common = common(&stored, outputs).map_err(|_| malformed_key())?;
     let cap = read_elements(&stored.cap, 4 * common.config.fri_config.num_cap_elements())?;
@@ -145,7 +150,7 @@ fn common(stored: &Stored, outputs: usize) -> IoResult<Common> {
     bytes.unread_bytes().is_empty().then_some(common).ok_or(IoError)
 }
 
-impl Verifier<Goldilocks> for VerifierCircuitData<F, C, 2> {
+impl<H: SystemHash> Verifier<Goldilocks> for VerifierCircuitData<F, C<H>, 2> {
     fn verify(&self, public: &[Goldilocks], bytes: &[u8]) -> bool {
         let check = || {
             let Ok(proof) = ProofWithPublicInputs::from_bytes(bytes.to_vec(), &self.common) else {

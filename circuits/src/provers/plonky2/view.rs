@@ -12,12 +12,12 @@ use hashloom_native::Goldilocks;
 use plonky2::field::types::Field;
 use plonky2::iop::target::Target;
 
-use super::built::{Built, F, from_native};
+use super::built::{Built, F, SystemHash, from_native};
 use crate::Error;
 use crate::prover::{Forge, Forgery, View};
 
-pub(super) struct Wires<'a> {
-    circuit: &'a Built,
+pub(super) struct Wires<'a, H: SystemHash> {
+    circuit: &'a Built<H>,
     inputs: Vec<(Target, F)>,
     constraints: Constraints<Goldilocks>,
     /// The rows before those that Plonky2 adds.
@@ -26,9 +26,9 @@ pub(super) struct Wires<'a> {
     has_only_calls: bool,
 }
 
-impl<'a> Wires<'a> {
+impl<'a, H: SystemHash> Wires<'a, H> {
     pub(super) fn new(
-        circuit: &'a Built,
+        circuit: &'a Built<H>,
         inputs: &[Goldilocks],
         own_rows: usize,
         has_only_calls: bool,
@@ -81,7 +81,7 @@ impl<'a> Wires<'a> {
     }
 }
 
-impl View<Goldilocks> for Wires<'_> {
+impl<H: SystemHash> View<Goldilocks> for Wires<'_, H> {
     fn constraints(&self) -> &Constraints<Goldilocks> {
         &self.constraints
     }

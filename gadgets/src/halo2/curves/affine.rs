@@ -1,10 +1,8 @@
 //! Points in affine form, which is the form that Halo2 stores, sends and hashes.
 
 use group::{CurveAffine as _, GroupEncoding};
-use halo2curves::CurveAffine as InnerAffine;
 use halo2curves::group::GroupEncoding as InnerEncoding;
 use halo2curves::group::prime::PrimeCurveAffine;
-use pasta_curves::arithmetic::{Coordinates, CurveAffine};
 use subtle::{Choice, CtOption};
 
 use super::field::Element;
@@ -75,42 +73,5 @@ impl<C: InnerCurve> group::CurveAffine for Affine<C> {
     #[inline(always)]
     fn to_curve(&self) -> Projective<C> {
         Projective(self.0.into())
-    }
-}
-
-impl<C: InnerCurve> CurveAffine for Affine<C> {
-    type ScalarExt = Element<C::ScalarExt>;
-    type Base = Element<C::Base>;
-    type CurveExt = Projective<C>;
-
-    // Halo2's transcript refuses the identity by its lack of coordinates. `halo2curves` would
-    // answer (0, 0).
-    #[inline]
-    fn coordinates(&self) -> CtOption<Coordinates<Self>> {
-        self.0
-            .coordinates()
-            .and_then(|xy| Coordinates::from_xy(Element(*xy.x()), Element(*xy.y())))
-            .and_then(|xy| CtOption::new(xy, !self.is_identity()))
-    }
-
-    // No subgroup check: Halo2 calls this several times for each point that it has already decoded.
-    #[inline]
-    fn from_xy(x: Self::Base, y: Self::Base) -> CtOption<Self> {
-        InnerAffine::from_xy(x.0, y.0).map(Self)
-    }
-
-    #[inline]
-    fn is_on_curve(&self) -> Choice {
-        self.0.is_on_curve()
-    }
-
-    #[inline]
-    fn a() -> Self::Base {
-        Element(C::a())
-    }
-
-    #[inline]
-    fn b() -> Self::Base {
-        Element(C::b())
     }
 }

@@ -6,7 +6,6 @@ use std::iter::{Product, Sum};
 use ff::{Field, FromUniformBytes, PrimeField, WithSmallOrderMulGroup};
 use halo2curves::serde::Repr;
 use halo2curves::{bls12381, bn256, ff as inner};
-use pasta_curves::arithmetic::VartimeField;
 use rand_core::TryRng;
 use subtle::{Choice, CtOption};
 
@@ -185,6 +184,3 @@ impl<F: InnerField> FromUniformBytes<64> for Element<F> {
 impl<F: InnerField> WithSmallOrderMulGroup<3> for Element<F> {
     const ZETA: Self = Self(F::ZETA);
 }
-
-// The default calls `invert`, which in `halo2curves` is the quick, variable-time kind already.
-impl<F: InnerField> VartimeField for Element<F> {}

@@ -1,4 +1,5 @@
-//! BN254 and BLS12-381 for [`halo2_proofs`], which itself comes with the Pasta curves only.
+//! BN254 and BLS12-381 for [`halo2_proofs`], which itself comes with the Pasta curves only. With the
+//! feature `halo2-zakura`, they also serve that fork.
 //!
 //! The arithmetic is that of [`halo2curves`]. The two crates share no trait, so the types here wrap
 //! the one's fields and points in the other's traits. Write the circuit over a scalar type, and
@@ -23,6 +24,7 @@
 mod affine;
 mod field;
 mod forward;
+mod halo2;
 mod multiply;
 mod points;
 mod projective;

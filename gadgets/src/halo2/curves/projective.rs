@@ -6,7 +6,6 @@ use std::iter::Sum;
 use group::prime::{PrimeCurve, PrimeGroup};
 use group::{Curve, Group, GroupEncoding};
 use halo2curves::group::prime::PrimeCurveAffine;
-use pasta_curves::arithmetic::CurveExt;
 use rand_core::TryRng;
 use subtle::{Choice, CtOption};
 
@@ -59,7 +58,7 @@ impl<C: InnerCurve> Group for Projective<C> {
     fn try_random<R: TryRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         let mut seed = [0; 64];
         rng.try_fill_bytes(&mut seed)?;
-        Ok(Self::hash_to_curve("hashloom-random-point")(&seed))
+        Ok(Self(C::hash_to_curve("hashloom-random-point")(&seed)))
     }
 
     #[inline(always)]
@@ -120,59 +119,3 @@ impl<C: InnerCurve> GroupEncoding for Projective<C> {
 impl<C: InnerCurve> PrimeGroup for Projective<C> {}
 
 impl<C: InnerCurve> PrimeCurve for Projective<C> {}
-
-impl<C: InnerCurve> CurveExt for Projective<C> {
-    type ScalarExt = Element<C::ScalarExt>;
-    type Base = Element<C::Base>;
-    type AffineExt = Affine<C>;
-
-    const CURVE_ID: &'static str = C::CURVE_ID;
-
-    // The maps of RFC 9380, so nobody knows a relation between the generators in Halo2's parameters.
-    fn hash_to_curve<'a>(domain: &'a str) -> Box<dyn Fn(&[u8]) -> Self + 'a> {
-        let hash = C::hash_to_curve(domain);
-        Box::new(move |message| Self(hash(message)))
-    }
-
-    #[inline]
-    fn endo(&self) -> Self {
-        Self(self.0.endo())
-    }
-
-    #[inline]
-    fn jacobian_coordinates(&self) -> (Self::Base, Self::Base, Self::Base) {
-        let (x, y, z) = self.0.jacobian_coordinates();
-        (Element(x), Element(y), Element(z))
-    }
-
-    #[inline]
-    fn new_jacobian(x: Self::Base, y: Self::Base, z: Self::Base) -> CtOption<Self> {
-        C::new_jacobian(x.0, y.0, z.0).map(Self)
-    }
-
-    #[inline]
-    fn is_on_curve(&self) -> Choice {
-        self.0.is_on_curve()
-    }
-
-    #[inline]
-    fn a() -> Self::Base {
-        Element(C::a())
-    }
-
-    #[inline]
-    fn b() -> Self::Base {
-        Element(C::b())
-    }
-
-    #[inline]
-    fn to_affine_vartime(&self) -> Affine<C> {
-        self.to_affine()
-    }
-
-    // One inversion in all, where the default takes one for each point.
-    #[inline]
-    fn batch_normalize_vartime(points: &[Self], results: &mut [Affine<C>]) {
-        Self::batch_normalize(points, results);
-    }
-}

@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use ff::{Field, FromUniformBytes, PrimeField, WithSmallOrderMulGroup};
 use group::{Curve, CurveAffine as _, Group, GroupEncoding};
+use halo2_proofs::arithmetic::{CurveAffine, CurveExt, VartimeField};
 use halo2_proofs::poly::EvaluationDomain;
 use halo2_proofs::poly::commitment::{Blind, Params};
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255};
 use halo2_proofs::transcript::{TranscriptRead, TranscriptWrite};
 use halo2curves::{bls12381, bn256};
-use pasta_curves::arithmetic::{CurveAffine, CurveExt, VartimeField};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 

@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use ff::Field;
-use halo2_proofs::circuit::{Layouter, Value};
-use halo2_proofs::dev::MockProver;
-use halo2_proofs::plonk::{
+use super::halo2_proofs::circuit::{Layouter, Value};
+use super::halo2_proofs::dev::MockProver;
+use super::halo2_proofs::plonk::{
     Advice, Any, Assigned, Assignment, Circuit, Column, ConstraintSystem, Error, Fixed,
     FloorPlanner, Instance, Selector,
 };
+use ff::Field;
 
 use super::{ChipField, Usage};
 

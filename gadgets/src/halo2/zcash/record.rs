@@ -1,33 +1,13 @@
 //! Synthesis that records every cell.
 
-use halo2_proofs::circuit::Value;
-use halo2_proofs::plonk::{
+use super::halo2_proofs::circuit::Value;
+use super::halo2_proofs::plonk::{
     Advice, Any, Assigned, Assignment, Circuit, Column, ConstraintSystem, Error, Fixed,
     FloorPlanner, Instance, Selector,
 };
 
 use super::chips::{ChipField, Recorder};
 use crate::soundness::ReadError;
-#[cfg(feature = "audit")]
-use crate::soundness::plonkish::Place;
-
-/// The values of each fixed column, and the copies in the order in which they are made.
-#[cfg(feature = "audit")]
-pub type FixedPart<F> = (Vec<Vec<F>>, Vec<[(Place, usize); 2]>);
-
-/// What key generation commits to, in so many columns and rows, for a circuit without selectors.
-#[cfg(feature = "audit")]
-pub fn fixed_part<F: ChipField>(
-    circuit: &impl Circuit<F>,
-    constants: Vec<Column<Fixed>>,
-    (columns, rows): (usize, usize),
-) -> Result<FixedPart<F::Native>, ReadError> {
-    let mut recorder = Recorder::blind();
-    record(&mut recorder, circuit, configure(circuit).1, constants)?;
-    let recording = recorder.finish()?;
-    let column = |index| (0..rows).map(|row| recording.value(Place::Fixed(index), row)).collect();
-    Ok(((0..columns).map(column).collect(), recording.copies))
-}
 
 pub(super) fn configure<F: ChipField, C: Circuit<F>>(_: &C) -> (ConstraintSystem<F>, C::Config) {
     let mut meta = ConstraintSystem::default();

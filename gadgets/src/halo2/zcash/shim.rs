@@ -1,14 +1,16 @@
 //! What the chips need from halo2_proofs.
 
-pub(super) use ff::PrimeField;
-pub(super) use halo2_proofs::arithmetic::VartimeField as ProverField;
-use halo2_proofs::circuit::AssignedCell;
-pub(super) use halo2_proofs::circuit::{Layouter, Region, Value};
-pub(super) use halo2_proofs::plonk;
-use halo2_proofs::plonk::{
+pub(super) use super::ProverField;
+use super::halo2_proofs::circuit::AssignedCell;
+pub(super) use super::halo2_proofs::circuit::{Layouter, Region, Value};
+use super::halo2_proofs::pasta::{Fp, Fq};
+pub(super) use super::halo2_proofs::plonk;
+use super::halo2_proofs::plonk::{
     Advice, Column, ConstraintSystem, Error, Expression, Fixed, TableColumn, VirtualCells,
 };
-pub(super) use halo2_proofs::poly::Rotation;
+pub(super) use super::halo2_proofs::poly::Rotation;
+use super::{BuilderChip, BuilderConfig, ChipField, HashChip, HashConfig};
+pub(super) use ff::PrimeField;
 
 pub(super) use super::dry_run::dry_run;
 #[cfg(feature = "soundness")]
@@ -26,6 +28,35 @@ impl Placement {
         0
     }
 }
+
+impl<F: ChipField> BuilderChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: BuilderConfig<F>) -> Self {
+        Self::placed(config, Placement)
+    }
+}
+
+impl<F: ChipField> HashChip<F> {
+    /// The chip for one synthesis.
+    pub fn construct(config: HashConfig<F>) -> Self {
+        Self::placed(config, Placement)
+    }
+}
+
+macro_rules! chip_field {
+    ($field:ty, $native:ident) => {
+        impl ChipField for $field {
+            type Native = hashloom_native::$native;
+        }
+    };
+}
+
+chip_field!(Fp, Pallas);
+chip_field!(Fq, Vesta);
+#[cfg(feature = "halo2-curves")]
+chip_field!(crate::halo2::curves::Bn254Scalar, Bn254);
+#[cfg(feature = "halo2-curves")]
+chip_field!(crate::halo2::curves::Bls12_381Scalar, Bls12_381);
 
 /// The index of the column and the rotation of each. Halo2 shows them only in the text from which it
 /// makes a verifying key's hash, so that text is stable.

@@ -4,7 +4,7 @@ use halo2_axiom::plonk::{self, Circuit, ProvingKey, VerifyingKey};
 use halo2_axiom::poly::VerificationStrategy;
 use halo2_axiom::poly::commitment::{Params, ParamsProver};
 use halo2_axiom::poly::kzg::commitment::{KZGCommitmentScheme, ParamsKZG};
-use halo2_axiom::poly::kzg::multiopen::{ProverSHPLONK, VerifierSHPLONK};
+use halo2_axiom::poly::kzg::multiopen::VerifierSHPLONK;
 use halo2_axiom::poly::kzg::strategy::AccumulatorStrategy;
 use halo2_axiom::transcript::{
     Blake2bRead, Blake2bWrite, Challenge255, TranscriptReadBuffer, TranscriptWriterBuffer,
@@ -13,6 +13,7 @@ use hashloom_gadgets::halo2_kzg::SrsError;
 use rand_core_06::OsRng;
 use rayon::prelude::*;
 
+use super::committer::Committer;
 use super::common::verifier::Outline;
 use super::shim::{Curve, Key, Scalar, Srs, restore};
 use crate::io::cache::cached;
@@ -30,7 +31,7 @@ type Scheme<F> = KZGCommitmentScheme<<F as Scalar>::Engine>;
 
 /// The commitment scheme at one k.
 pub(crate) struct Parameters<F: Scalar> {
-    srs: Srs<F>,
+    committer: Committer<F>,
     /// Whether the proofs are for a contract.
     evm: bool,
 }
@@ -66,7 +67,7 @@ impl<F: Scalar> Parameters<F> {
             }
             _ => (open(k)?.unwrap_or_else(|| Self::insecure(k)), &[][..]),
         };
-        Ok((Self { srs, evm: settings.evm }, rest))
+        Ok((Self { committer: Committer::of(srs), evm: settings.evm }, rest))
     }
 
     fn insecure(k: u32) -> Srs<F> {
@@ -82,7 +83,7 @@ impl<F: Scalar> Parameters<F> {
         _: &impl Circuit<F>,
         _: usize,
     ) -> Result<Vec<u8>, Error> {
-        let (srs, mut bytes) = (&self.srs, vec![self.evm.into()]);
+        let (srs, mut bytes) = (&self.committer.srs, vec![self.evm.into()]);
         let short = srs.from_parts(1, srs.get_g()[..2].into(), None, srs.g2(), srs.s_g2());
         short.write(&mut bytes).map_err(Error::failed)?;
         Ok(bytes)
@@ -100,16 +101,16 @@ impl<F: Scalar> Parameters<F> {
         let (short, key) = short.ok().zip(key?).ok_or_else(malformed_key)?;
         let (powers, lagrange) = (short.get_g().into(), Some(Vec::new()));
         let srs = short.from_parts(outline.k, powers, lagrange, short.g2(), short.s_g2());
-        Ok((Self { srs, evm: evm == 1 }, key))
+        Ok((Self { committer: Committer::of(srs), evm: evm == 1 }, key))
     }
 
     pub(super) fn origin(&self) -> Origin {
-        F::ceremony(&self.srs).map_or(Origin::Insecure, Origin::Ceremony)
+        F::ceremony(&self.committer.srs).map_or(Origin::Insecure, Origin::Ceremony)
     }
 
     pub(super) fn save(&self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        self.srs.write(&mut bytes).map_err(Error::failed)?;
+        self.committer.srs.write(&mut bytes).map_err(Error::failed)?;
         Ok(bytes)
     }
 
@@ -117,7 +118,7 @@ impl<F: Scalar> Parameters<F> {
         &self,
         circuit: &impl Circuit<F>,
     ) -> Result<VerifyingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_vk(&self.srs, circuit)?)
+        Ok(plonk::keygen_vk(&self.committer.srs, circuit)?)
     }
 
     pub(super) fn proving_key(
@@ -125,7 +126,7 @@ impl<F: Scalar> Parameters<F> {
         key: VerifyingKey<Curve<F>>,
         circuit: &impl Circuit<F>,
     ) -> Result<ProvingKey<Curve<F>>, Error> {
-        Ok(plonk::keygen_pk(&self.srs, key, circuit)?)
+        Ok(plonk::keygen_pk(&self.committer.srs, key, circuit)?)
     }
 
     pub(super) fn prove(
@@ -136,18 +137,10 @@ impl<F: Scalar> Parameters<F> {
     ) -> Result<Vec<u8>, Error> {
         #[cfg(feature = "evm")]
         if self.evm {
-            return Ok(F::prove_for_evm(&self.srs, key, circuit, public)?);
+            return Ok(F::prove_for_evm(&self.committer, key, circuit, public)?);
         }
         let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
-        let circuits = std::slice::from_ref(circuit);
-        plonk::create_proof::<Scheme<F>, ProverSHPLONK<_>, _, _, _, _>(
-            &self.srs,
-            key,
-            circuits,
-            &[&[public]],
-            OsRng,
-            &mut transcript,
-        )?;
+        self.committer.prove(key, circuit, public, &mut transcript)?;
         Ok(transcript.finalize())
     }
 
@@ -157,13 +150,13 @@ impl<F: Scalar> Parameters<F> {
         if self.evm {
             return proofs
                 .iter()
-                .all(|(public, proof)| F::verify_for_evm(&self.srs, key, public, proof));
+                .all(|(public, proof)| F::verify_for_evm(&self.committer.srs, key, public, proof));
         }
         let add = |sum, (public, proof): &(Vec<F>, &[u8])| {
             let mut rest = *proof;
             let mut transcript = Blake2bRead::<_, _, Challenge255<_>>::init(&mut rest);
             let sum = plonk::verify_proof::<Scheme<F>, VerifierSHPLONK<_>, _, _, _>(
-                &self.srs,
+                &self.committer.srs,
                 key,
                 sum,
                 &[&[public]],
@@ -174,7 +167,10 @@ impl<F: Scalar> Parameters<F> {
         let finalize = VerificationStrategy::<Scheme<F>, VerifierSHPLONK<_>>::finalize;
         let longest = proofs.iter().map(|(_, proof)| proof.len()).fold(1, usize::max);
         proofs.par_chunks(BATCH_BYTES.div_ceil(longest)).all(|group| {
-            group.iter().try_fold(AccumulatorStrategy::new(&self.srs), add).is_some_and(finalize)
+            group
+                .iter()
+                .try_fold(AccumulatorStrategy::new(&self.committer.srs), add)
+                .is_some_and(finalize)
         })
     }
 
@@ -182,7 +178,7 @@ impl<F: Scalar> Parameters<F> {
     pub(super) fn solidity_verifier(&self, key: &Key<F>, public: usize) -> Result<String, Error> {
         #[cfg(feature = "evm")]
         if self.evm {
-            return F::contract(&self.srs, key, public);
+            return F::contract(&self.committer.srs, key, public);
         }
         Err(no_contract())
     }

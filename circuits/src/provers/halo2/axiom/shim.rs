@@ -9,7 +9,7 @@ use halo2_axiom::circuit::Region;
 pub(super) use halo2_axiom::circuit::{Layouter, SimpleFloorPlanner, Value};
 pub(super) use halo2_axiom::halo2curves::CurveAffine;
 use halo2_axiom::halo2curves::CurveExt;
-use halo2_axiom::halo2curves::bn256::{Bn256, Fr};
+use halo2_axiom::halo2curves::bn256::{Bn256, Fr, G1};
 use halo2_axiom::halo2curves::ff::{FromUniformBytes, WithSmallOrderMulGroup};
 pub(super) use halo2_axiom::halo2curves::group::GroupEncoding;
 use halo2_axiom::halo2curves::pairing::{Engine, MultiMillerLoop};
@@ -29,8 +29,11 @@ pub(super) use hashloom_gadgets::internal::halo2_kzg as audit;
 
 #[cfg(feature = "halo2-kzg-baseline")]
 use super::baseline;
+#[cfg(feature = "evm")]
+use super::committer::Committer;
 use super::common::replay;
 use super::common::verifier::{Outline, write_points};
+use super::fixed_bases::FixedBases;
 pub(super) use super::parameters::Parameters;
 use crate::Error;
 use crate::prover::malformed_key;
@@ -75,9 +78,13 @@ pub(crate) trait Scalar:
 
     fn ceremony(srs: &Srs<Self>) -> Option<&'static str>;
 
+    fn tabulate(points: &[Curve<Self>]) -> FixedBases;
+
+    fn commit(points: &FixedBases, scalars: &[Self]) -> <Self::Engine as Engine>::G1;
+
     #[cfg(feature = "evm")]
     fn prove_for_evm(
-        srs: &Srs<Self>,
+        committer: &Committer<Self>,
         key: &plonk::ProvingKey<Curve<Self>>,
         circuit: &impl Circuit<Self>,
         public: &[Self],
@@ -125,14 +132,24 @@ impl Scalar for Fr {
         chips::ceremony(srs)
     }
 
+    fn tabulate(points: &[Curve<Fr>]) -> FixedBases {
+        FixedBases::new(points)
+    }
+
+    fn commit(points: &FixedBases, scalars: &[Fr]) -> G1 {
+        points.sum(scalars)
+    }
+
     #[cfg(feature = "evm")]
     fn prove_for_evm(
-        srs: &Srs<Fr>,
+        committer: &Committer<Fr>,
         key: &plonk::ProvingKey<Curve<Fr>>,
         circuit: &impl Circuit<Fr>,
         public: &[Fr],
     ) -> Result<Vec<u8>, plonk::Error> {
-        evm::prove(srs, key, circuit, &[public])
+        let mut transcript = evm::Transcript::new(Vec::new());
+        committer.prove(key, circuit, public, &mut transcript)?;
+        Ok(transcript.finalize())
     }
 
     #[cfg(feature = "evm")]

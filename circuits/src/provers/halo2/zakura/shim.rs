@@ -1,22 +1,22 @@
-//! What the library needs from halo2_proofs.
+//! What the library needs from zakura-halo2-proofs.
 
 use ff::FromUniformBytes;
 pub(super) use group::GroupEncoding;
-pub(super) use halo2_proofs::arithmetic::CurveAffine;
-use halo2_proofs::circuit::Region;
-pub(super) use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
-use halo2_proofs::dev::{CircuitCost, CircuitGates};
-use halo2_proofs::pasta::{EpAffine, EqAffine, Fp, Fq};
-pub(super) use halo2_proofs::plonk;
-use halo2_proofs::plonk::{
+pub(super) use halo2_zakura::arithmetic::CurveAffine;
+use halo2_zakura::circuit::Region;
+pub(super) use halo2_zakura::circuit::{Layouter, SimpleFloorPlanner, Value};
+use halo2_zakura::dev::{CircuitCost, CircuitGates};
+use halo2_zakura::pasta::{EpAffine, EqAffine, Fp, Fq};
+pub(super) use halo2_zakura::plonk;
+use halo2_zakura::plonk::{
     Advice, Circuit, Column, ConstraintSystem, Expression, Instance, TableColumn,
 };
-pub(super) use halo2_proofs::poly::Rotation;
-pub(super) use hashloom_gadgets::halo2 as chips;
+pub(super) use halo2_zakura::poly::Rotation;
+pub(super) use hashloom_gadgets::halo2_zakura as chips;
 #[cfg(feature = "halo2-curves")]
-use hashloom_gadgets::halo2::curves;
-use hashloom_gadgets::halo2::{BuilderChip, BuilderConfig, ChipField, Usage};
-pub(super) use hashloom_gadgets::internal::halo2 as audit;
+use hashloom_gadgets::halo2_zakura::curves;
+use hashloom_gadgets::halo2_zakura::{BuilderChip, BuilderConfig, ChipField, Usage};
+pub(super) use hashloom_gadgets::internal::halo2_zakura as audit;
 
 #[cfg(feature = "halo2-baseline")]
 use super::baseline;
@@ -34,7 +34,7 @@ pub(crate) trait Scalar: ChipField + FromUniformBytes<64> {
     /// The curve with this field as its scalars.
     type Curve: CurveAffine<ScalarExt = Self>;
     /// The columns of the crate's own Poseidon chip, if it has one over this field.
-    type Baseline: Clone;
+    type Baseline: Clone + Send;
 
     fn configure_baseline(_: &mut ConstraintSystem<Self>) -> Self::Baseline {
         unreachable!("this build has no baseline over this field")

@@ -1,4 +1,4 @@
-//! Making a `VerifyingKey` from its outline, for which halo2_proofs has no call.
+//! Making a `VerifyingKey` from its outline, for which zakura-halo2-proofs has no call.
 //!
 //! Its key generation commits to a column v as W + Σ vᵣ·Lᵣ, where the Lᵣ are the Lagrange points of
 //! the parameters that it is given. So a circuit with the same gates and almost no cells, under
@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use ff::Field;
 use group::{Curve as _, CurveAffine as _, Group};
-use halo2_proofs::arithmetic::{CurveAffine, CurveExt};
-use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
-use halo2_proofs::plonk::{
+use halo2_zakura::arithmetic::{CurveAffine, CurveExt};
+use halo2_zakura::circuit::{Layouter, SimpleFloorPlanner, Value};
+use halo2_zakura::plonk::{
     self, Any, Assignment, Circuit, ConstraintSystem, Fixed, FloorPlanner, VerifyingKey,
 };
-use halo2_proofs::poly::commitment::Params;
-use hashloom_gadgets::internal::halo2::fixed_part;
+use halo2_zakura::poly::commitment::Params;
+use hashloom_gadgets::internal::halo2_zakura::fixed_part;
 use hashloom_gadgets::soundness::ReadError;
 use hashloom_native::Field as _;
 use hashloom_native::internal::limbs;
@@ -29,7 +29,7 @@ use crate::Error;
 use crate::prover::malformed_key;
 use crate::provers::halo2::gates::{Column, Gates};
 
-/// The domain in which halo2_proofs hashes to its generators.
+/// The domain in which zakura-halo2-proofs hashes to its generators.
 const DOMAIN: &str = "Halo2-Parameters";
 
 /// Key generation holds each fixed column twice, and four tables for each column with equality.

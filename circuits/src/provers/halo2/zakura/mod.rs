@@ -1,4 +1,4 @@
-//! halo2_proofs, with IPA commitments.
+//! zakura-halo2-proofs, with IPA commitments.
 
 #[cfg(feature = "halo2-baseline")]
 mod baseline;

@@ -1,12 +1,12 @@
-//! The yardstick: a chain of halo2_gadgets' Poseidon, on Pasta.
+//! The yardstick: a chain of halo2_gadgets' Poseidon, from its fork for this prover.
 
 use std::array::from_fn;
 
-use halo2_gadgets::poseidon::primitives::{ConstantLength, P128Pow5T3};
-use halo2_gadgets::poseidon::{Hash, Pow5Chip, Pow5Config};
-use halo2_proofs::circuit::{Layouter, Value};
-use halo2_proofs::pasta::Fp;
-use halo2_proofs::plonk::{Advice, Column, ConstraintSystem, Error, Instance};
+use halo2_zakura::circuit::{Layouter, Value};
+use halo2_zakura::pasta::Fp;
+use halo2_zakura::plonk::{Advice, Column, ConstraintSystem, Error, Instance};
+use halo2_zakura_gadgets::poseidon::primitives::{ConstantLength, P128Pow5T3};
+use halo2_zakura_gadgets::poseidon::{Hash, Pow5Chip, Pow5Config};
 
 pub(super) type Config = (Pow5Config<Fp, 3, 2>, [Column<Advice>; 3]);
 

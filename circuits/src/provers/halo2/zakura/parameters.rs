@@ -1,14 +1,14 @@
-//! The inner product argument: its parameters, and the calls of halo2_proofs that take them.
+//! The inner product argument: its parameters, and the calls of zakura-halo2-proofs that take them.
 
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use group::GroupEncoding;
-use halo2_proofs::arithmetic::CurveAffine;
-use halo2_proofs::plonk::{self, Circuit, ProvingKey, VerificationStrategy, VerifyingKey};
-use halo2_proofs::poly::commitment::{Guard, MSM, Params};
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, Challenge255, EncodedChallenge};
+use halo2_zakura::arithmetic::CurveAffine;
+use halo2_zakura::plonk::{self, Circuit, ProvingKey, VerificationStrategy, VerifyingKey};
+use halo2_zakura::poly::commitment::{Guard, MSM, Params};
+use halo2_zakura::transcript::{Blake2bRead, Blake2bWrite, Challenge255, EncodedChallenge};
 use hashloom_native::Field;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -121,7 +121,7 @@ impl<F: Scalar> Parameters<F> {
     pub(super) fn proving_key(
         &self,
         key: VerifyingKey<Curve<F>>,
-        circuit: &impl Circuit<F>,
+        circuit: &(impl Circuit<F, Config: Send> + Sync),
     ) -> Result<ProvingKey<F::Curve>, Error> {
         Ok(plonk::keygen_pk(&self.0, key, circuit)?)
     }
@@ -129,7 +129,7 @@ impl<F: Scalar> Parameters<F> {
     pub(super) fn prove(
         &self,
         key: &ProvingKey<F::Curve>,
-        circuit: &impl Circuit<F>,
+        circuit: &(impl Circuit<F, Config: Send> + Sync),
         public: &[F],
     ) -> Result<Vec<u8>, Error> {
         let mut transcript = Blake2bWrite::<_, _, Challenge255<_>>::init(Vec::new());
