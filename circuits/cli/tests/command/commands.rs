@@ -263,6 +263,19 @@ fn bench_proves_statements_in_each_arity_and_layout() {
 }
 
 #[test]
+fn bench_answers_about_a_tree_in_one_table_with_the_fastest_first() {
+    let outcome = hashloom(
+        "bench poseidon2-pallas-t3 poseidon2-goldilocks-t12 --statement membership --depth 2 \
+        --layout narrow,wide,gate --count 1",
+    );
+    let rows =
+        Vec::from_iter(outcome.lines().into_iter().map(|it| Vec::from_iter(it.split_whitespace())));
+    let heading = "instance backend layout arity depth ms/path paths proof bytes verify ms zk";
+    assert_eq!((rows.len(), rows[0].join(" ")), (4, heading.into()));
+    assert!(rows[1..].is_sorted_by_key(|row| row[5].parse::<f64>().unwrap()), "{rows:?}");
+}
+
+#[test]
 fn bench_names_the_kernel_that_was_forced() {
     let line = "bench skyscraper2-bn254-t2 --backend native --kernel Portable --format json";
     let row = hashloom(line).results().remove(0);

@@ -29,6 +29,7 @@ mod snarkjs;
 mod stored;
 mod support;
 mod trees;
+mod upstream;
 mod verifying_keys;
 
 use std::collections::BTreeSet;

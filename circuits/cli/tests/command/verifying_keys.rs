@@ -93,6 +93,7 @@ fn a_key_holds_each_layout_with_its_lookups() {
         hand_over(Backend::Halo2Kzg, "compact", Some(&SKYSCRAPER2_BN254_T2));
     }
     hand_over(Backend::Plonky2, "basic", Some(&RPO_GOLDILOCKS_T12));
+    hand_over(Backend::Plonky2, "gate-monolith", Some(&RPO_GOLDILOCKS_T12));
 }
 
 #[test]
