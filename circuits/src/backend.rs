@@ -1,6 +1,8 @@
 //! The one list of backends.
 
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, P127, Pallas, Vesta};
+use hashloom_native::{
+    Bls12_377, Bls12_381, Bn254, Field, Goldilocks, P127, Pallas, Stark252, Vesta,
+};
 
 use crate::Error;
 use crate::prover::Prover;
@@ -47,7 +49,9 @@ impl Backend {
     pub fn supports(self, field: &str) -> bool {
         match self {
             Self::Native => true,
-            Self::Halo2 => ![Goldilocks::NAME, P127::NAME].contains(&field),
+            Self::Halo2 => {
+                [Pallas::NAME, Vesta::NAME, Bn254::NAME, Bls12_381::NAME].contains(&field)
+            }
             Self::Halo2Kzg => field == Bn254::NAME,
             Self::Plonky2 => field == Goldilocks::NAME,
             Self::Dusk => field == Bls12_381::NAME,
@@ -197,6 +201,9 @@ mod sealed {
     use super::{Backend, Field, Prover, Settings};
 
     pub trait Provers: Field {
+        /// Whether no backend has this field. Generic code that returns on this is not compiled.
+        const IS_NATIVE_ONLY: bool = true;
+
         /// The backend over this field, if it is built.
         fn prover(_: Backend, _: &'static str, _: &Settings) -> Option<Box<dyn Prover<Self>>> {
             None
@@ -205,7 +212,7 @@ mod sealed {
 }
 use self::sealed::Provers;
 
-/// A field that the backends know. Each field of `hashloom-native` is one. This trait is sealed.
+/// A field that the backends know. Each field of a named instance is one. This trait is sealed.
 pub trait ProverField: Provers {}
 
 impl<F: Provers> ProverField for F {}
@@ -213,6 +220,8 @@ impl<F: Provers> ProverField for F {}
 macro_rules! provers {
     ($field:ty: $($feature:literal $backend:ident => $prover:ty),+) => {
         impl Provers for $field {
+            const IS_NATIVE_ONLY: bool = false;
+
             #[allow(unused_variables, reason = "a build may have no backend for the field")]
             fn prover(backend: Backend, layout: &'static str, settings: &Settings) -> Option<Box<dyn Prover<Self>>> {
                 #[allow(unused_imports, reason = "the same")]
@@ -241,5 +250,7 @@ provers!(Bn254:
 );
 provers!(Goldilocks: "plonky2" Plonky2 => plonky2::Plonky2);
 
-/// It runs natively only.
+// These run natively only.
+impl Provers for Bls12_377 {}
 impl Provers for P127 {}
+impl Provers for Stark252 {}

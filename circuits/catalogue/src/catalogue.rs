@@ -6,7 +6,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use hashloom_circuits::{Backend, Error};
 use hashloom_native::groestl::Size;
 use hashloom_native::instances::Mode;
-use hashloom_native::internal::{self, AnyInstance, Provenance, Security};
+use hashloom_native::internal::{self, AnyInstance, NativeInstance, Provenance, Security};
 use hashloom_native::{Field, Instance};
 use wildmatch::WildMatch;
 
@@ -34,6 +34,8 @@ pub struct Entry {
 pub enum Kind {
     /// A permutation with its modes.
     Permutation(AnyInstance),
+    /// The same, over a field that no backend has.
+    Native(&'static dyn DynHash),
     /// One permutation or cipher for each mode and arity.
     Modes(&'static Family),
     /// Grøstl, which hashes bytes.
@@ -48,16 +50,18 @@ impl Entry {
     pub fn subject(&self) -> &dyn Subject {
         match &self.kind {
             &Kind::Permutation(any) => erase(any),
+            &Kind::Native(hash) => hash,
             &Kind::Modes(family) => family,
             Kind::Groestl(size) => size,
             &Kind::Hydra(cipher) => cipher,
         }
     }
 
-    /// The hash as a permutation with its modes, if it is one.
+    /// The hash as a permutation with its modes, if it is one that a backend can run.
     pub fn instance(&self) -> Result<AnyInstance, Error> {
         let reason = match self.kind {
             Kind::Permutation(instance) => return Ok(instance),
+            Kind::Native(_) => "has a field that no backend has: it runs natively only",
             Kind::Modes(_) => {
                 "needs --mode and --arity, which `compress`, `merkle`, `bench` and `export` take"
             }
@@ -67,16 +71,28 @@ impl Entry {
         Err(Error::BadInput(format!("{} {reason}", self.name)))
     }
 
-    /// The same, without the type of its field.
+    /// The same over any field, without the type of that.
     pub fn hash(&self) -> Result<&'static dyn DynHash, Error> {
-        self.instance().map(erase)
+        self.hash_in_mode(None, None)
+    }
+
+    /// Like [`hash`](Self::hash), for the commands that can choose one of a family's.
+    pub fn hash_in_mode(
+        &self,
+        mode: Option<Mode>,
+        arity: Option<usize>,
+    ) -> Result<&'static dyn DynHash, Error> {
+        match (&self.kind, mode) {
+            (&Kind::Native(hash), None) => Ok(hash),
+            _ => self.in_mode(mode, arity).map(erase),
+        }
     }
 
     /// Like [`instance`](Self::instance), for the commands that can choose one of a family's.
     pub fn in_mode(&self, mode: Option<Mode>, arity: Option<usize>) -> Result<AnyInstance, Error> {
         match (&self.kind, mode, arity) {
             (Kind::Modes(family), Some(mode), Some(arity)) => family.instance(mode, arity),
-            (Kind::Permutation(_), Some(_), _) => Err(Error::BadInput(format!(
+            (Kind::Permutation(_) | Kind::Native(_), Some(_), _) => Err(Error::BadInput(format!(
                 "{} takes no --mode; the hades-modes-* and rescue-modes-* instances do",
                 self.name
             ))),
@@ -150,6 +166,14 @@ fn built_in() -> impl Iterator<Item = &'static Entry> {
                 kind: Kind::Permutation(instance),
             },
         );
+        let native = internal::native_entries().map(|it| {
+            let kind = Kind::Native(match it.instance {
+                NativeInstance::Bls12_377(instance) => instance,
+                NativeInstance::Stark252(instance) => instance,
+            });
+            let internal::Entry { name, origin, provenance, security, .. } = *it;
+            Entry { name, origin, provenance, security, kind }
+        });
         let families = modes::FAMILIES.iter().map(|family| Entry {
             name: family.name,
             origin: family.origin,
@@ -168,7 +192,7 @@ fn built_in() -> impl Iterator<Item = &'static Entry> {
             security: Security::NoKnownAttack,
             kind: Kind::Hydra(cipher),
         });
-        permutations.chain(families).chain(sizes).chain(ciphers).collect()
+        permutations.chain(native).chain(families).chain(sizes).chain(ciphers).collect()
     });
     ALL.iter()
 }

@@ -72,6 +72,9 @@ impl Call {
             Self::Words(it @ Convention::DuskMerkle) => {
                 case("hash", it, Statement::HashUnder(it, 4))?
             }
+            Self::Words(it @ Convention::Circomlib) => {
+                case("hash", it, Statement::HashUnder(it, width - 1))?
+            }
             Self::Words(it) => case("hash", it, Statement::HashUnder(it, width.max(2)))?,
             // A whole piece of 31 bytes, and a short one.
             Self::Bytes(it) => case("bytes", it, Statement::BytesUnder(it, 33))?

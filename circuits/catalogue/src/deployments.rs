@@ -1,8 +1,8 @@
 //! Which instance and which call give each digest of another system.
 
 use hashloom_native::Convention::{
-    Dusk, DuskEncryption, DuskMerkle, Gnark, Halo2Base, Iden3, Miden, Miden0_20, MultiMimc7, Noir,
-    Noir0_1, Plonky2,
+    Circomlib, Dusk, DuskEncryption, DuskMerkle, Gnark, Halo2Base, Iden3, Miden, Miden0_20,
+    MultiMimc7, Noir, Noir0_1, Plonky2, StarknetFixed, Sui,
 };
 
 use crate::conventions::Call::{
@@ -45,6 +45,15 @@ static CLIENTS: &[Client] = &[
     ] },
     Client { system: "Tornado Cash", version: "circomlibjs 0.1.7", functions: &[
         ("hashLeftRight", "mimc-feistel-bn254-t2", &[], Compress(2)),
+    ] },
+    Client { system: "Semaphore, Privacy Pools, Railgun", version: "circomlibjs 0.1.7", functions: &[
+        ("A node of the Merkle tree", "poseidon-bn254-t3", &[], Compress(2)),
+    ] },
+    Client { system: "Solana", version: "light-poseidon 0.5", functions: &[
+        ("sol_poseidon of n inputs, at width n + 1", "poseidon-bn254-t3", WIDTHS.split_at(12).0, Hash),
+    ] },
+    Client { system: "Sui", version: "@mysten/sui 1.45.2", functions: &[
+        ("zkLogin's poseidonHash, of up to 32 inputs", "poseidon-bn254-t17", &[], Words(Sui)),
     ] },
     Client { system: "iden3", version: "@iden3/js-crypto 1.3.3", functions: &[
         ("spongeHashX with a frame of n, at width n + 1", "poseidon-bn254-t3", WIDTHS.split_at(1).1, Words(Iden3)),
@@ -96,6 +105,28 @@ static CLIENTS: &[Client] = &[
         ("MiMC", "mimc-gnark-bn254-t1", &[], Words(MultiMimc7)),
         ("Poseidon2 NewMerkleDamgardHasher", "poseidon2-gnark-bn254-t2", &[], Words(Gnark)),
         ("Poseidon2 Compress", "poseidon2-gnark-bn254-t2", &[], Compress(2)),
+    ] },
+    Client { system: "Linea, gnark", version: "gnark-crypto 0.22.0", functions: &[
+        ("MiMC on BLS12-377", "mimc-gnark-bls12-377-t1", &[], Published),
+    ] },
+    Client { system: "Starknet", version: "@scure/starknet 2.4.0", functions: &[
+        ("poseidon_hash_many", "poseidon-stark252-t3", &[], Hash),
+        ("poseidon_hash_single and poseidon_hash", "poseidon-stark252-t3", &[], Words(StarknetFixed)),
+        ("poseidon_hash, as a node of a tree", "poseidon-stark252-t3", &[], Compress(2)),
+    ] },
+    Client { system: "Stellar, circom on BLS12-381", version: "poseidon-bls12381 1.0.2", functions: &[
+        ("Poseidon of 2 or 4 inputs", "poseidon-stellar-bls12-381-t3", &[3, 5], Hash),
+        ("Poseidon of 1, 3 or 5 inputs", "poseidon-bls12-381-t2", &[2, 4, 6], Words(Circomlib)),
+    ] },
+    Client { system: "Mina", version: "o1js 2.15.0", functions: &[
+        ("Poseidon.hash", "poseidon-mina-pallas-t3", &[], Published),
+        ("A node of MerkleTree, whose height is the depth plus 1", "poseidon-mina-pallas-t3", &[], Compress(2)),
+    ] },
+    Client { system: "Midnight", version: "compact-runtime 0.16.0", functions: &[
+        ("transientHash of fields", "poseidon-midnight-bls12-381-t3", &[], Hash),
+    ] },
+    Client { system: "Filecoin", version: "neptune 13.0.0", functions: &[
+        ("The Merkle hash of n nodes, at width n + 1", "poseidon-filecoin-bls12-381-t3", &[3, 5, 9, 12], Hash),
     ] },
     Client { system: "TACEO", version: "taceo-poseidon2 0.3.1", functions: &[
         ("permutation", "poseidon2-bn254-t8", &[8, 12, 16], Permute),
@@ -149,10 +180,9 @@ impl Deployment {
     pub fn instances_in_short(&self) -> String {
         let first = self.instances().remove(0);
         match self.widths {
-            [_, last] => format!("{first}, -t{last}"),
-            [_, second, last] => format!("{first}, -t{second}, -t{last}"),
-            [.., last] => format!("{first} to -t{last}"),
             [] => first,
+            [.., last] if self.widths.len() > 4 => format!("{first} to -t{last}"),
+            [_, others @ ..] => others.iter().fold(first, |all, width| format!("{all}, -t{width}")),
         }
     }
 }

@@ -63,7 +63,7 @@ pub trait Subject: Sync {
     }
 }
 
-fn natively_only() -> Error {
+pub(crate) fn natively_only() -> Error {
     Error::BadInput("no backend has this hash's field: it runs natively only".into())
 }
 
@@ -89,6 +89,9 @@ impl<F: ProverField> Subject for Instance<F> {
 
     #[inline(never)]
     fn counts(&self, backend: Backend, settings: &Settings) -> Result<Counts, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         let prover = &*backend.prover(settings)?;
         chain::of(prover, self)?.counts(prover)
     }
@@ -101,6 +104,9 @@ impl<F: ProverField> Subject for Instance<F> {
         size: Option<Size>,
         runs: Runs,
     ) -> Result<Measurement, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         let prover = &*backend.prover(settings)?;
         chain::of(prover, self)?.measure(prover, size, runs)
     }
@@ -112,6 +118,9 @@ impl<F: ProverField> Subject for Instance<F> {
         settings: &Settings,
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         let prover = &*backend.prover(settings)?;
         audit(prover, &[audited::of_instance(prover, self)?, deployed_cases(self)?].concat(), scope)
     }
@@ -123,6 +132,9 @@ impl<F: ProverField> Subject for Instance<F> {
         settings: &Settings,
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         let prover = &*backend.prover(settings)?;
         let mut all = [certified::of_instance(self)?, deployed_cases(self)?].concat();
         let is_usual = backend.usual_layouts().any(|it| it == prover.properties().layout);

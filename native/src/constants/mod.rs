@@ -23,6 +23,7 @@
 
 mod chacha;
 mod chains;
+mod counters;
 mod grain;
 mod trails;
 mod xof;
@@ -30,6 +31,7 @@ mod xof;
 pub(crate) use self::chacha::plonky2_constants;
 pub(crate) use self::chains::dusk_constants;
 pub use self::chains::keccak_chain;
+pub(crate) use self::counters::{kimchi_constant, starknet_constant};
 pub use self::grain::Grain;
 pub use self::trails::{is_secure_diagonal, resists_subspace_trails};
 pub use self::xof::Sampler;

@@ -257,6 +257,19 @@ impl Prime for Bls12_377Prime {
     const GENERATOR: Option<u32> = Some(22);
 }
 
+/// Starknet's field, of p = 2²⁵¹ + 17·2¹⁹² + 1. Cubing permutes it. No proof system here works over it.
+pub type Stark252 = FieldOf<Stark252Prime>;
+
+/// The modulus of [`Stark252`].
+#[derive(Debug)]
+pub struct Stark252Prime;
+
+impl Prime for Stark252Prime {
+    const NAME: &str = "stark252";
+    const MODULUS: &str = "0x800000000000011000000000000000000000000000000000000000000000001";
+    const GENERATOR: Option<u32> = Some(3);
+}
+
 /// The field of p = 2¹²⁷ + 45, on which the Hydra paper compares ciphers. Cubing permutes it. No
 /// proof system here works over it.
 pub type P127 = FieldOf<P127Prime>;
@@ -284,6 +297,7 @@ macro_rules! from_integers {
 
 from_integers!(Grumpkin: u64, u128);
 from_integers!(Bls12_377: u64, u128);
+from_integers!(Stark252: u64, u128);
 from_integers!(P127: u64);
 
 impl TryFrom<u128> for P127 {

@@ -15,7 +15,7 @@ mod random;
 mod state;
 mod traits;
 
-pub use self::custom::{Bls12_377, FieldOf, Grumpkin, P127, Prime};
+pub use self::custom::{Bls12_377, FieldOf, Grumpkin, P127, Prime, Stark252};
 pub use self::goldilocks::Goldilocks;
 use self::operators::standard_traits;
 pub use self::primes::{Bls12_381, Bn254, Pallas, Vesta};

@@ -6,7 +6,7 @@ use blake2::{Blake2b512, Digest as _};
 
 use super::digest::MAX_DIGEST_WORDS;
 use crate::error::require;
-use crate::{Error, Field};
+use crate::{Bn254, Error, Field};
 
 /// A published way to hash a message with a permutation. Most are sponges that differ in their
 /// padding and in where the capacity lies.
@@ -51,7 +51,7 @@ pub enum Convention {
     Arion,
     /// Tip5: always a one, then zeros. Blocks overwrite a rate of 10, and the digest has 5 words.
     Tip5,
-    /// Tip4': ℓ in the capacity, and zero padding. The empty message hashes to zeros.
+    /// Tip4', and Midnight's `transientHash`: ℓ in the capacity, and zero padding. The empty message hashes to zeros.
     Tip4Prime,
     /// circomlib's MiMCSponge: a rate of one, no padding, and an optional key.
     MimcSponge,
@@ -85,6 +85,19 @@ pub enum Convention {
     /// gnark's Merkle-Damgård hash at width 2: h ← m + the last word of P(h, m) for each word m,
     /// starting from zero.
     Gnark,
+    /// Starknet's `poseidon_hash_many`: always a one, then zeros.
+    Starknet,
+    /// Starknet's `poseidon_hash_single` for ℓ = 1, and its `poseidon_hash` for ℓ = 2: ℓ in the
+    /// capacity, and zero padding.
+    StarknetFixed,
+    /// Mina's `Poseidon.hash`: zero padding, with one block for ℓ = 0.
+    Mina,
+    /// The Merkle hash of Filecoin's neptune crate: word 0 is the capacity and starts as 2^ℓ − 1, and
+    /// the message fills the rest of the state. The digest is word 1.
+    Filecoin,
+    /// Sui's zkLogin, on `poseidon-bn254-t17` alone. Up to 16 words get circomlib's hash at their own
+    /// width. Up to 32 get the hash of two of those: of the first 16 words, and of the rest.
+    Sui,
 }
 
 /// What a sponge does with a message of one length.
@@ -139,6 +152,11 @@ impl Convention {
         Self::DuskMerkle,
         Self::DuskEncryption,
         Self::Gnark,
+        Self::Starknet,
+        Self::StarknetFixed,
+        Self::Mina,
+        Self::Filecoin,
+        Self::Sui,
     ];
 
     /// Its name on the command line and in files.
@@ -167,6 +185,11 @@ impl Convention {
             Self::DuskMerkle => "dusk-merkle",
             Self::DuskEncryption => "dusk-encryption",
             Self::Gnark => "gnark",
+            Self::Starknet => "starknet",
+            Self::StarknetFixed => "starknet-fixed",
+            Self::Mina => "mina",
+            Self::Filecoin => "filecoin",
+            Self::Sui => "sui",
         }
     }
 
@@ -182,6 +205,8 @@ impl Convention {
                 | Self::MultiMimc7
                 | Self::Iden3
                 | Self::Gnark
+                | Self::Mina
+                | Self::Sui
         )
     }
 
@@ -190,10 +215,11 @@ impl Convention {
         let capacity = F::DIGEST_WORDS;
         let rate = width.saturating_sub(capacity);
         match self {
-            Self::Circomlib | Self::Iden3 => (capacity..width, 0..capacity),
+            Self::Circomlib | Self::Iden3 | Self::Sui => (capacity..width, 0..capacity),
             Self::Rpo
             | Self::Miden0_20
             | Self::Halo2Base
+            | Self::Filecoin
             | Self::Dusk
             | Self::DuskMerkle
             | Self::DuskEncryption => (capacity..width, capacity..2 * capacity),
@@ -233,14 +259,27 @@ impl Convention {
             |padding| Padding { trailing_one: true, trailing_zeros: gap(length + 1), ..padding };
         let count = || F::from_limbs([length as u64, 0, 0, 0]);
         Ok(match self {
-            Self::Zcash | Self::Rpo | Self::Griffin | Self::Arion | Self::Iden3 if length == 0 => {
+            Self::Zcash | Self::Rpo | Self::Griffin | Self::Arion | Self::Iden3 | Self::Sui
+                if length == 0 =>
+            {
                 return Err(Error::EmptyMessage);
             }
             Self::Circomlib => {
                 Error::check_elements("circomlib's hash at this width", block, length)?;
                 zero_padded
             }
-            Self::Noir | Self::Noir0_1 if length == 0 => {
+            Self::Filecoin => {
+                Error::check_elements("Filecoin's hash at this width", block, length)?;
+                Padding { initial_value: F::from(2).pow(length as u64) - F::ONE, ..zero_padded }
+            }
+            Self::StarknetFixed => {
+                require!(
+                    matches!(length, 1 | 2),
+                    "Starknet's fixed hashes take 1 or 2 words, not {length}"
+                );
+                Padding { initial_value: count()?, ..zero_padded }
+            }
+            Self::Noir | Self::Noir0_1 | Self::Mina if length == 0 => {
                 Padding { trailing_zeros: block, ..zero_padded }
             }
             Self::Zcash | Self::Noir | Self::Noir0_1 => {
@@ -248,7 +287,7 @@ impl Convention {
             }
             Self::Griffin | Self::Tip4Prime => Padding { initial_value: count()?, ..zero_padded },
             Self::Plonky2 => Padding { trailing_zeros: 0, ..zero_padded },
-            Self::RescuePrime | Self::Tip5 => one_padded(zero_padded),
+            Self::RescuePrime | Self::Tip5 | Self::Starknet => one_padded(zero_padded),
             Self::Rpo if is_short => Padding { initial_value: F::ONE, ..one_padded(zero_padded) },
             Self::Anemoi | Self::AnemoiReference if is_short || length == 0 => {
                 one_padded(zero_padded)
@@ -270,6 +309,8 @@ impl Convention {
                 Padding { initial_value: self.dusk_tag(length, 1)?, ..zero_padded }
             }
             Self::Iden3
+            | Self::Sui
+            | Self::Mina
             | Self::Gnark
             | Self::Rpo
             | Self::AnemoiReference
@@ -327,6 +368,7 @@ impl Convention {
             Self::MultiMimc7
             | Self::Gnark
             | Self::Iden3
+            | Self::Filecoin
             | Self::Halo2Base
             | Self::Dusk
             | Self::DuskMerkle
@@ -337,6 +379,7 @@ impl Convention {
             }
             Self::MultiMimc7 => (shape == (1, 1), "a cipher on one word"),
             Self::Gnark => (shape == (2, 0), "a width of 2 and no key"),
+            Self::Sui => (shape == (17, 0) && F::NAME == Bn254::NAME, "poseidon-bn254-t17"),
             Self::Iden3 => (width >= 3, "a width of at least 3"),
             Self::Miden | Self::Miden0_20 => {
                 ((width, F::DIGEST_WORDS) == (12, 4), "a width of 12 and a digest of 4 words")

@@ -31,6 +31,7 @@ impl Convention {
             )
         };
         let zeros = "Zeros fill the last block, and the empty message has no block.";
+        let one_block = "Zeros fill the last block, and the empty message is one block.";
         let not_empty = "Zeros fill the last block, and n may not be 0.";
         let one = "Append a one, and then zeros to fill the last block.";
         let anemoi =
@@ -42,15 +43,21 @@ impl Convention {
         };
         match self {
             Self::Circomlib => sponge("The message must be exactly one block.", "0"),
-            Self::Zcash => sponge(not_empty, "n*2^64"),
-            Self::Noir | Self::Noir0_1 => {
-                sponge("Zeros fill the last block, and the empty message is one block.", "n*2^64")
+            Self::Filecoin => sponge("The message must be exactly one block.", "2^n - 1"),
+            Self::StarknetFixed => sponge("Zeros fill the last block, and n must be 1 or 2.", "n"),
+            Self::Mina => sponge(one_block, "0"),
+            Self::Sui => {
+                "The message has 1 to 32 words. Up to 16 get circomlib's hash for that many \
+                 inputs. More get its hash of two digests: of the first 16 words, and of the rest."
+                    .into()
             }
+            Self::Zcash => sponge(not_empty, "n*2^64"),
+            Self::Noir | Self::Noir0_1 => sponge(one_block, "n*2^64"),
             Self::Plonky2 => sponge(
                 "Nothing is appended: the last block may be short, and the empty message has no block.",
                 "0",
             ),
-            Self::RescuePrime | Self::Tip5 => sponge(one, "0"),
+            Self::RescuePrime | Self::Tip5 | Self::Starknet => sponge(one, "0"),
             Self::Rpo => sponge(
                 "If the last block is short, append a one, and then zeros to fill it. n may not be 0.",
                 "1 if a one was appended, and otherwise 0",

@@ -1,14 +1,14 @@
 //! What is on record about each named instance.
 
-use crate::{Bls12_381, Bn254, Goldilocks, Instance, Pallas, Vesta};
+use crate::{Bls12_377, Bls12_381, Bn254, Goldilocks, Instance, Pallas, Stark252, Vesta};
 
 /// A named instance, and what a user should know before choosing it.
 #[derive(Debug)]
-pub struct Entry {
+pub struct Entry<I = AnyInstance> {
     /// The instance's name.
     pub name: &'static str,
     /// The instance.
-    pub instance: AnyInstance,
+    pub instance: I,
     /// Whose function this is.
     pub origin: &'static str,
     /// What its known answers were checked against.
@@ -17,7 +17,7 @@ pub struct Entry {
     pub security: Security,
 }
 
-/// An instance over any of the fields.
+/// An instance over a field that a backend has.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub enum AnyInstance {
@@ -26,6 +26,15 @@ pub enum AnyInstance {
     Pallas(&'static Instance<Pallas>),
     Vesta(&'static Instance<Vesta>),
     Goldilocks(&'static Instance<Goldilocks>),
+}
+
+/// An instance over another field. These are listed apart, so that no code for provers is compiled
+/// for them.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum NativeInstance {
+    Bls12_377(&'static Instance<Bls12_377>),
+    Stark252(&'static Instance<Stark252>),
 }
 
 /// Evaluates `$body` with `$instance` bound to the `&Instance<F>` inside an [`AnyInstance`].
@@ -99,7 +108,8 @@ impl Security {
 /// Declares a family's instances, in groups that share an origin, and lists them in `ENTRIES`.
 /// Each instance names a function of its name, and that function's further arguments.
 macro_rules! instances {
-    ($(
+    ($origin:literal $($rest:tt)+) => { instances! { AnyInstance: $origin $($rest)+ } };
+    ($any:ident: $(
         $origin:literal, $provenance:ident, $security:ident {
             $($static:ident: $field:ident = $name:literal, $build:ident($($argument:expr),*);)+
         }
@@ -117,10 +127,10 @@ macro_rules! instances {
             };
         )+)+
 
-        pub(super) static ENTRIES: &[super::entry::Entry] = &[$($(
+        pub(super) static ENTRIES: &[super::entry::Entry<super::entry::$any>] = &[$($(
             super::entry::Entry {
                 name: $name,
-                instance: super::entry::AnyInstance::$field(&$static),
+                instance: super::entry::$any::$field(&$static),
                 origin: $origin,
                 provenance: super::entry::Provenance::$provenance,
                 security: super::entry::Security::$security,

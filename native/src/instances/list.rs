@@ -1,11 +1,12 @@
 //! The list of the named permutations.
 
-use super::entry::Entry;
+use super::entry::{Entry, NativeInstance};
 use super::{
-    anemoi, arion, griffin, lookup, mimc, neptune, poseidon, poseidon2, rescue, skyscraper,
+    anemoi, arion, griffin, lookup, mimc, native_only, neptune, poseidon, poseidon2, rescue,
+    skyscraper,
 };
 
-/// Every named permutation, family by family.
+/// Every named permutation that runs on a backend, family by family.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     [
         skyscraper::ENTRIES,
@@ -21,4 +22,9 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
     ]
     .into_iter()
     .flatten()
+}
+
+/// The other named permutations.
+pub fn native_entries() -> impl Iterator<Item = &'static Entry<NativeInstance>> {
+    native_only::ENTRIES.iter()
 }

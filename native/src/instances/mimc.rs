@@ -12,7 +12,7 @@ instances! {
         MIMC_FEISTEL_BN254_T2: Bn254 = "mimc-feistel-bn254-t2", feistel();
     }
     "gnark's MiMC", Deployment, NoKnownAttack {
-        MIMC_GNARK_BN254_T1: Bn254 = "mimc-gnark-bn254-t1", gnark();
+        MIMC_GNARK_BN254_T1: Bn254 = "mimc-gnark-bn254-t1", gnark(5, 110);
     }
     "GMiMC, after zkfriendlyhashzoo", ModelOnly, ComparisonOnly {
         GMIMC_BLS12_381_T2: Bls12_381 = "gmimc-bls12-381-t2", gmimc(2, 224);
@@ -26,8 +26,12 @@ fn mimc7(name: &str) -> Result<Instance<Bn254>, Error> {
     Instance::new(name, Mimc::new(7, 91)?)?.with_convention(Convention::MultiMimc7)
 }
 
-fn gnark(name: &str) -> Result<Instance<Bn254>, Error> {
-    Instance::new(name, Mimc::gnark())?.with_convention(Convention::MultiMimc7)
+pub(super) fn gnark<F: Field>(
+    name: &str,
+    exponent: u64,
+    rounds: usize,
+) -> Result<Instance<F>, Error> {
+    Instance::new(name, Mimc::gnark(exponent, rounds))?.with_convention(Convention::MultiMimc7)
 }
 
 fn feistel(name: &str) -> Result<Instance<Bn254>, Error> {

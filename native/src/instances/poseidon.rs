@@ -4,8 +4,8 @@ use alloc::format;
 
 use super::entry::instances;
 use crate::error::require;
-use crate::primitives::Poseidon;
-use crate::{Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Instance};
+use crate::primitives::{Kimchi, Poseidon};
+use crate::{Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Instance, Pallas};
 
 instances! {
     "circomlib's Poseidon", Deployment, NoKnownAttack {
@@ -47,7 +47,43 @@ instances! {
     "Dusk's Poseidon", Deployment, NoKnownAttack {
         POSEIDON_DUSK_BLS12_381_T5: Bls12_381 = "poseidon-dusk-bls12-381-t5", dusk();
     }
+    "Stellar's Poseidon, and circom's on BLS12-381", Deployment, NoKnownAttack {
+        POSEIDON_STELLAR_BLS12_381_T3: Bls12_381 = "poseidon-stellar-bls12-381-t3", circomlib(3, 56);
+        POSEIDON_STELLAR_BLS12_381_T5: Bls12_381 = "poseidon-stellar-bls12-381-t5", circomlib(5, 56);
+    }
+    "Midnight's Poseidon", Deployment, NoKnownAttack {
+        POSEIDON_MIDNIGHT_BLS12_381_T3: Bls12_381 = "poseidon-midnight-bls12-381-t3", midnight();
+    }
+    "Filecoin's Poseidon, from the neptune crate", Deployment, NoKnownAttack {
+        POSEIDON_FILECOIN_BLS12_381_T3: Bls12_381 = "poseidon-filecoin-bls12-381-t3", filecoin(3, 55);
+        POSEIDON_FILECOIN_BLS12_381_T5: Bls12_381 = "poseidon-filecoin-bls12-381-t5", filecoin(5, 56);
+        POSEIDON_FILECOIN_BLS12_381_T9: Bls12_381 = "poseidon-filecoin-bls12-381-t9", filecoin(9, 57);
+        POSEIDON_FILECOIN_BLS12_381_T12: Bls12_381 = "poseidon-filecoin-bls12-381-t12", filecoin(12, 57);
+    }
+    "Mina's Poseidon, from Kimchi", Deployment, NoKnownAttack {
+        POSEIDON_MINA_PALLAS_T3: Pallas = "poseidon-mina-pallas-t3", mina();
+    }
 }
+
+/// circomlib's instance for each number of inputs, from one up.
+pub(crate) static CIRCOMLIB: [&Instance<Bn254>; 16] = [
+    &POSEIDON_BN254_T2,
+    &POSEIDON_BN254_T3,
+    &POSEIDON_BN254_T4,
+    &POSEIDON_BN254_T5,
+    &POSEIDON_BN254_T6,
+    &POSEIDON_BN254_T7,
+    &POSEIDON_BN254_T8,
+    &POSEIDON_BN254_T9,
+    &POSEIDON_BN254_T10,
+    &POSEIDON_BN254_T11,
+    &POSEIDON_BN254_T12,
+    &POSEIDON_BN254_T13,
+    &POSEIDON_BN254_T14,
+    &POSEIDON_BN254_T15,
+    &POSEIDON_BN254_T16,
+    &POSEIDON_BN254_T17,
+];
 
 /// circomlib's `Poseidon(inputs)`: its [`hash`](Instance::hash) of that many words is circomlib's.
 ///
@@ -97,4 +133,18 @@ fn plonky2(name: &str) -> Result<Instance<Goldilocks>, Error> {
 
 fn dusk(name: &str) -> Result<Instance<Bls12_381>, Error> {
     Instance::new(name, Poseidon::dusk()?)?.with_convention(Convention::Dusk)
+}
+
+fn midnight(name: &str) -> Result<Instance<Bls12_381>, Error> {
+    let poseidon = Poseidon::with_first_matrix(0, 3, 60)?.raising_last_word()?;
+    Instance::new(name, poseidon)?.with_convention(Convention::Tip4Prime)
+}
+
+fn filecoin(name: &str, width: usize, partial_rounds: usize) -> Result<Instance<Bls12_381>, Error> {
+    Instance::new(name, Poseidon::filecoin(width, partial_rounds)?)?
+        .with_convention(Convention::Filecoin)
+}
+
+fn mina(name: &str) -> Result<Instance<Pallas>, Error> {
+    Instance::new(name, Kimchi::new()?)?.with_convention(Convention::Mina)
 }

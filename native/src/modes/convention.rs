@@ -1,5 +1,7 @@
 //! Hashing a message by a published convention.
 
+use alloc::format;
+use core::any::Any;
 use core::iter::{repeat_n, repeat_with};
 use core::ops::DerefMut;
 use core::slice;
@@ -8,7 +10,8 @@ use super::duplex::{Slot, SlotOf, permute_slots};
 use crate::builder::{Builder, Gadget};
 use crate::field::State;
 use crate::hash::convention::Padding;
-use crate::{Convention, Digest, Error, Field};
+use crate::instances::CIRCOMLIB;
+use crate::{Convention, Digest, Error, Field, Instance};
 
 impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     /// Hashes `message` by the instance's published convention.
@@ -63,17 +66,12 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
         message: &[B::Word],
         key: Option<&[B::Word]>,
     ) -> Result<Digest<B::Word>, B::Error> {
-        let width = self.instance.width();
         match convention {
             Convention::MultiMimc7 => miyaguchi_preneel(self, message, key),
             Convention::Gnark => merkle_damgard(self, message),
             Convention::Iden3 => frames(self, message, key),
-            _ => {
-                let padding = convention.padding(width, message.len())?;
-                let mut state = initial_state(&padding, width);
-                absorb(self, &mut state, &padding, message, key)?;
-                digest(&mut *self.builder, &state[padding.digest])
-            }
+            Convention::Sui => zk_login(self, message),
+            _ => sponge(self, convention, message, key),
         }
     }
 
@@ -119,6 +117,20 @@ pub(super) fn initial_state<F: Field, W>(padding: &Padding<F>, width: usize) -> 
 
 fn digest<B: Builder>(b: &mut B, slots: &[SlotOf<B>]) -> Result<Digest<B::Word>, B::Error> {
     slots.iter().map(|slot| slot.word(b)).collect::<Result<_, _>>().map(Digest)
+}
+
+#[inline]
+fn sponge<B: Builder>(
+    gadget: &mut Gadget<'_, B, impl DerefMut<Target = B>>,
+    convention: Convention,
+    message: &[B::Word],
+    key: Option<&[B::Word]>,
+) -> Result<Digest<B::Word>, B::Error> {
+    let width = gadget.instance.width();
+    let padding = convention.padding(width, message.len())?;
+    let mut state = initial_state(&padding, width);
+    absorb(gadget, &mut state, &padding, message, key)?;
+    digest(&mut *gadget.builder, &state[padding.digest])
 }
 
 fn absorb<B: Builder>(
@@ -168,6 +180,36 @@ fn frames<B: Builder>(
         chain = state.swap_remove(0);
     }
     digest(&mut *gadget.builder, &[chain])
+}
+
+/// Sui's hash, which takes one of circomlib's instances for each number of words.
+#[inline(never)]
+fn zk_login<B: Builder>(
+    gadget: &mut Gadget<'_, B, impl DerefMut<Target = B>>,
+    message: &[B::Word],
+) -> Result<Digest<B::Word>, B::Error> {
+    let instance = gadget.instance;
+    let named = |words: usize| <dyn Any>::downcast_ref::<Instance<B::Field>>(CIRCOMLIB[words - 1]);
+    if !named(CIRCOMLIB.len()).is_some_and(|it| it.shares_permutation(instance)) {
+        return Err(instance
+            .lacks("is not circomlib's Poseidon, which Sui's hash needs".into())
+            .into());
+    }
+    let mut hash = |words: &[B::Word]| {
+        let mut gadget = gadget.builder.gadget(named(words.len()).expect("the field is BN254"));
+        sponge(&mut gadget, Convention::Circomlib, words, None)
+    };
+    match message.len() {
+        0 => Err(Error::EmptyMessage.into()),
+        1..=16 => hash(message),
+        17..=32 => {
+            let (first, rest) = (hash(&message[..16])?, hash(&message[16..])?);
+            hash(&[first[0].clone(), rest[0].clone()])
+        }
+        more => {
+            Err(instance.lacks(format!("hashes at most 32 words as Sui does, not {more}")).into())
+        }
+    }
 }
 
 fn merkle_damgard<B: Builder>(

@@ -6,7 +6,7 @@ use core::iter::once;
 use super::check_rounds;
 use crate::constants::keccak_chain;
 use crate::hash::{Parameter, Parameters};
-use crate::{Bn254, Error, Field, Permutation, Root, Word};
+use crate::{Error, Field, Permutation, Root, Word};
 
 /// MiMC-p/p: a cipher on one word, with a key of one word.
 #[derive(Clone, Debug)]
@@ -92,12 +92,10 @@ impl<F: Field> Mimc<F> {
         Root::<F>::new(exponent)?;
         Ok(Self { exponent, constants: constants("mimc", rounds)? })
     }
-}
 
-impl Mimc<Bn254> {
     /// gnark's cipher, whose first constant is not zero.
-    pub(crate) fn gnark() -> Self {
-        Self { exponent: 5, constants: keccak_chain(b"seed").take(110).collect() }
+    pub(crate) fn gnark(exponent: u64, rounds: usize) -> Self {
+        Self { exponent, constants: keccak_chain(b"seed").take(rounds).collect() }
     }
 }
 

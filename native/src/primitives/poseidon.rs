@@ -4,18 +4,22 @@ use alloc::vec::Vec;
 use core::iter::repeat_with;
 
 use super::{add_constants, check_width, powers};
-use crate::constants::{Grain, dusk_constants, plonky2_constants, resists_subspace_trails};
+use crate::constants::{
+    Grain, dusk_constants, plonky2_constants, resists_subspace_trails, starknet_constant,
+};
 use crate::error::require;
 use crate::hash::{Parameter, Parameters, run_description};
 use crate::kernels::Hades;
-use crate::{Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Matrix, Permutation, Word};
+use crate::{
+    Bls12_381, Bn254, Convention, Error, Field, Goldilocks, Matrix, Permutation, Stark252, Word,
+};
 
 /// The Poseidon permutation.
 #[derive(Clone, Debug)]
 pub struct Poseidon<F> {
     full_rounds: usize,
     partial_rounds: usize,
-    /// The word that has the S-box of a partial round: the first, or for Dusk the last.
+    /// The word that has the S-box of a partial round: the first or the last.
     partial_word: usize,
     /// One for each word of each round.
     constants: Vec<F>,
@@ -155,6 +159,17 @@ impl<F: Field> Poseidon<F> {
             convention: None,
         }
     }
+
+    /// The same rounds, with the partial S-box on the last word.
+    pub(crate) fn raising_last_word(self) -> Result<Self, Error> {
+        // The kernel has its S-box on the first word, so it gets the words in reverse.
+        let last = self.width() - 1;
+        let mirrored = Matrix::from_fn(last + 1, |i, j| self.mds.entry(last - i, last - j))?;
+        let reversed =
+            self.constants.chunks(last + 1).flat_map(|round| round.iter().rev().copied());
+        let kernel = Hades::new(&mirrored, self.full_rounds, &Vec::from_iter(reversed));
+        Ok(Self { partial_word: last, kernel, ..self })
+    }
 }
 
 impl Poseidon<Bn254> {
@@ -183,17 +198,24 @@ impl Poseidon<Bls12_381> {
         let constants: Vec<_> =
             dusk_constants::<Bls12_381>().take(WIDTH * 68).map(|it| it * sigma).collect();
         let entry = |i, j| sigma * Bls12_381::from((i + j + WIDTH) as u32).invert_or_zero();
+        Self::of(8, 60, constants, Matrix::from_fn(WIDTH, entry)?).raising_last_word()
+    }
 
-        // The kernel has its S-box on the first word, so it gets the words in reverse.
-        let mirrored = Matrix::from_fn(WIDTH, |i, j| entry(WIDTH - 1 - i, WIDTH - 1 - j))?;
-        let reversed = constants.chunks(WIDTH).flat_map(|round| round.iter().rev().copied());
-        let mirrored = Self::of(8, 60, reversed.collect(), mirrored);
-        Ok(Self {
-            partial_word: WIDTH - 1,
-            constants,
-            mds: Matrix::from_fn(WIDTH, entry)?,
-            ..mirrored
-        })
+    /// The neptune crate's instance: Grain's constants under the tag 1, and the matrix 1/(i + j + t).
+    pub(crate) fn filecoin(width: usize, partial_rounds: usize) -> Result<Self, Error> {
+        let mut grain = Grain::new(1, width, 8, partial_rounds)?;
+        let constants = repeat_with(|| grain.rejecting()).take(width * (8 + partial_rounds));
+        let entry = |i, j| Bls12_381::from((i + j + width) as u32).invert_or_zero();
+        Ok(Self::of(8, partial_rounds, constants.collect(), Matrix::from_fn(width, entry)?))
+    }
+}
+
+impl Poseidon<Stark252> {
+    /// Starknet's instance, whose matrix is all ones with 2, −2 and −3 added on its diagonal.
+    pub(crate) fn starknet() -> Result<Self, Error> {
+        let [one, two, three] = [1u32, 2, 3].map(Stark252::from);
+        let mds = Matrix::from_fn(3, |i, j| if i == j { [three, -one, -two][i] } else { one })?;
+        Self::of(8, 83, (0..3 * (8 + 83)).map(starknet_constant).collect(), mds).raising_last_word()
     }
 }
 

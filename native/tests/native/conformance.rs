@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hashloom_native::internal::entries;
+use hashloom_native::internal::{NativeInstance, entries, native_entries};
 use hashloom_native::primitives::Griffin;
 use hashloom_native::{Convention, Field, Instance, internal, with_instance};
 use hashloom_vectors::{Case, cases};
@@ -86,6 +86,12 @@ fn every_instance_gives_its_known_answers() {
         for entry in entries() {
             with_instance!(entry.instance, instance => check(instance));
         }
+        for entry in native_entries() {
+            match entry.instance {
+                NativeInstance::Bls12_377(instance) => check(instance),
+                NativeInstance::Stark252(instance) => check(instance),
+            }
+        }
     });
 }
 
@@ -95,6 +101,12 @@ fn batches_give_the_known_answers() {
         for entry in entries() {
             with_instance!(entry.instance, instance => check_batches(instance));
         }
+        for entry in native_entries() {
+            match entry.instance {
+                NativeInstance::Bls12_377(instance) => check_batches(instance),
+                NativeInstance::Stark252(instance) => check_batches(instance),
+            }
+        }
     });
 }
 
@@ -102,8 +114,9 @@ fn batches_give_the_known_answers() {
 fn every_file_has_one_instance_and_no_case_is_left_unread() {
     const READ: [&str; 6] =
         ["permute", "compress", "hash", "hash_reference", "permute_12_rounds", "squeeze"];
-    let names: BTreeSet<_> = entries().map(|entry| entry.name.to_owned()).collect();
-    assert_eq!(names.len(), entries().count(), "two instances share a name");
+    let all = || entries().map(|it| it.name).chain(native_entries().map(|it| it.name));
+    let names: BTreeSet<_> = all().map(str::to_owned).collect();
+    assert_eq!(names.len(), all().count(), "two instances share a name");
     assert_eq!(names, hashloom_vectors::names());
     for name in names {
         for (key, value) in hashloom_vectors::file(&name).as_object().unwrap() {

@@ -138,10 +138,12 @@ fn output<F: Field>(instance: &Instance<F>) -> Vec<F> {
 fn checked_constructors_give_the_named_instances() {
     fn check<F: Field>(named: &Instance<F>) {
         let (name, width) = (named.name(), named.width());
-        let checked = if ["-plonky3-", "-gnark-", "-dusk-"].iter().any(|maker| name.contains(maker))
-        {
-            // Their constants are not from the designers' generator.
+        let makers = ["-plonky3-", "-gnark-", "-dusk-", "-filecoin-", "-midnight-", "-mina-"];
+        let checked = if makers.iter().any(|maker| name.contains(maker)) {
+            // Their constants or their rounds are not the designers'.
             return;
+        } else if name.contains("-stellar-") {
+            instance(Poseidon::new(width, 8, 56))
         } else if name.starts_with("poseidon2-") {
             let (full, partial) = Poseidon2::<F>::recommended_rounds(width).unwrap();
             instance(Poseidon2::<F>::new(width, full, partial))

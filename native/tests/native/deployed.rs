@@ -1,7 +1,8 @@
 //! The conventions of deployed systems, against their clients' answers.
 
 use hashloom_native::instances::*;
-use hashloom_native::{Bn254, Convention, Error, Field, Instance};
+use hashloom_native::primitives::Poseidon;
+use hashloom_native::{Bn254, Convention, Error, Field, Instance, MerkleTree, TreeShape};
 use hashloom_vectors::deployed::{self, Answer};
 
 use crate::samples::elements;
@@ -114,6 +115,43 @@ fn dusks_domains_give_its_answers() {
     assert_eq!(dusk.hash(&[]), Err(Error::EmptyMessage));
     assert!(dusk.hash_into(&[Field::ONE], &[], &mut []).is_err());
     assert!(under(dusk, Convention::DuskMerkle).hash(&[Field::ONE; 3]).is_err());
+}
+
+#[test]
+fn suis_hash_gives_its_answers_and_takes_nothing_else() {
+    let sui = under(&POSEIDON_BN254_T17, Convention::Sui);
+    check("sui-zklogin", |it| sui.hash(&it.input));
+    assert_eq!(sui.hash(&[]), Err(Error::EmptyMessage));
+    assert!(sui.hash(&[Bn254::ONE; 33]).unwrap_err().to_string().contains("at most 32"));
+    assert!(POSEIDON_BN254_T3.with_convention(Convention::Sui).is_err());
+    let other = Instance::new("other", Poseidon::<Bn254>::new(17, 8, 1).unwrap()).unwrap();
+    assert!(under(&other, Convention::Sui).hash(&[Bn254::ONE]).is_err());
+}
+
+#[test]
+fn starknets_fixed_hashes_and_stellars_other_widths_give_their_answers() {
+    let fixed = under(&POSEIDON_STARK252_T3, Convention::StarknetFixed);
+    check("starknet-fixed", |it| fixed.hash(&it.input));
+    assert!([0, 3].iter().all(|&length| fixed.hash(&vec![Field::ONE; length]).is_err()));
+    let widths = [&POSEIDON_BLS12_381_T2, &POSEIDON_BLS12_381_T4, &POSEIDON_BLS12_381_T6];
+    check("stellar-odd", |it| {
+        under(widths[it.input.len() / 2], Convention::Circomlib).hash(&it.input)
+    });
+}
+
+#[test]
+fn midnights_runtime_gives_the_same_hash_as_its_circuits() {
+    check("midnight-transient", |it| POSEIDON_MIDNIGHT_BLS12_381_T3.hash(&it.input));
+}
+
+#[test]
+fn minas_tree_has_its_roots() {
+    check("mina-tree", |it| {
+        let shape = TreeShape::new(2, it.number("height") - 1)?.plain();
+        Ok(MerkleTree::with_shape(&POSEIDON_MINA_PALLAS_T3, shape, it.input.clone())?
+            .root()
+            .to_vec())
+    });
 }
 
 #[test]

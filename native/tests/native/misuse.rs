@@ -166,6 +166,12 @@ fn the_documented_traps_are_real() {
     assert_eq!(reference.hash(&[five, five]), reference.hash(&[five, five, one]));
     assert_ne!(ANEMOI_BN254_T4.hash(&[five, five]), ANEMOI_BN254_T4.hash(&[five, five, one]));
 
+    let (mina, word) = (POSEIDON_MINA_PALLAS_T3.with_published_convention(), Pallas::ONE);
+    assert_eq!(mina.hash(&[word]), mina.hash(&[word, Pallas::ZERO]));
+    let sui = POSEIDON_BN254_T17.with_convention(Convention::Sui).unwrap();
+    let parts = [16, 1].map(|length| sui.hash(&vec![five; length]).unwrap()[0]);
+    assert_eq!(sui.hash(&[five; 17]), sui.hash(&parts));
+
     let mimc7 = MIMC7_BN254_T1.with_published_convention();
     let inner = mimc7.hash(&[one]).unwrap();
     assert_eq!(mimc7.hash(&[one, five]).unwrap(), mimc7.hash_keyed(&[five], &inner).unwrap());
@@ -211,6 +217,7 @@ fn no_plain_call_on_a_named_instance_confuses_two_lengths() {
         Vec::from_iter(refused.map(|entry| entry.name)),
         [
             "poseidon-goldilocks-t12",
+            "poseidon-mina-pallas-t3",
             "poseidon2-plonky3-goldilocks-t8",
             "poseidon2-plonky3-goldilocks-t12",
             "poseidon2-plonky3-goldilocks-t16",

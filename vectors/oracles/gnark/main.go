@@ -100,6 +100,7 @@ func recordPoseidon2() {
 }
 
 func main() {
+	recordLinea()
 	recordMimc()
 	recordPoseidon2()
 }

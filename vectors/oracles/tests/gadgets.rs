@@ -111,6 +111,18 @@ fn check_r1cs<F: Field + From<A> + Into<A>, A: ark_ff::PrimeField>(instances: &[
 }
 
 #[test]
+fn lineas_hash_gives_gnarks_answer_in_r1cs() {
+    let hash = hashloom_native::instances::MIMC_GNARK_BLS12_377_T1.with_published_convention();
+    let case = hashloom_vectors::cases::<Bls12_377>(hash.name(), "hash").pop().unwrap();
+    let cs = ConstraintSystem::<ark_bls12_377::Fr>::new_ref();
+    let mut system = Over::new(&cs);
+    let words = system.builder().private_words(case.input.len(), Some(&case.input)).unwrap();
+    let digest = system.builder().gadget(&hash).hash(&words).unwrap();
+    assert_eq!(Bls12_377::from(digest[0].value().unwrap()), case.output[0]);
+    assert!(cs.is_satisfied().unwrap());
+}
+
+#[test]
 fn r1cs_gadgets_give_the_native_result_and_are_certified() {
     check_r1cs::<Grumpkin, ark_bn254::Fq>(&designs());
     check_r1cs::<Bls12_377, ark_bls12_377::Fr>(&designs());

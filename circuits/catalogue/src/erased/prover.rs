@@ -16,6 +16,7 @@ use super::key::DynKey;
 use crate::claim::Claim;
 use crate::groestl::{check_layout, with_groestl_field};
 use crate::statement;
+use crate::subject::natively_only;
 use crate::trees::AnyKind;
 
 /// The most rows that a proof file's statement may take.
@@ -80,12 +81,18 @@ enum About<F: Field> {
 
 impl<F: ProverField> Topic for Instance<F> {
     fn prover(&self, backend: Backend, settings: &Settings) -> Result<Box<dyn DynProver>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         Ok(Box::new((backend.prover(settings)?, About::Instance(self.clone()))))
     }
 }
 
 impl<F: ProverField> Topic for AnyKind<F> {
     fn prover(&self, backend: Backend, settings: &Settings) -> Result<Box<dyn DynProver>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(natively_only());
+        }
         Ok(Box::new((backend.prover(settings)?, About::Tree(self.clone()))))
     }
 }

@@ -1,7 +1,7 @@
 //! `hashloom permute` and `hashloom compress`.
 
 use hashloom_catalogue::catalogue;
-use hashloom_catalogue::erased::{DynHash, Limbs, erase};
+use hashloom_catalogue::erased::{DynHash, Limbs};
 use hashloom_circuits::Error;
 
 use super::{elements, output};
@@ -58,7 +58,7 @@ impl Compress {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        let (hash, arity) = (erase(entry.in_mode(self.mode, self.arity)?), self.arity.unwrap_or(2));
+        let (hash, arity) = (entry.hash_in_mode(self.mode, self.arity)?, self.arity.unwrap_or(2));
         self.invertible.check(hash, arity)?;
         let parent = hash.compress(arity, &elements::read(hash.field(), &self.nodes)?)?;
         output::print_lines(&hash.field().hex(&parent))

@@ -1,7 +1,7 @@
 //! `hashloom export`. `docs/internals/formats.md` defines what it writes.
 
 use hashloom_catalogue::catalogue::{self, Entry, Kind};
-use hashloom_catalogue::erased::{DynField, DynHash, Limbs, erase};
+use hashloom_catalogue::erased::{DynField, DynHash, Limbs};
 use hashloom_catalogue::hydra::DynHydra;
 use hashloom_circuits::Error;
 use hashloom_native::Convention;
@@ -43,7 +43,7 @@ impl Export {
                 return refuse("is a stream cipher, so it takes no --arity and no --mode");
             }
             Kind::Hydra(hydra) => describe_hydra(entry, hydra)?,
-            _ => describe(entry, erase(entry.in_mode(self.mode, self.arity)?), self.arity)?,
+            _ => describe(entry, entry.hash_in_mode(self.mode, self.arity)?, self.arity)?,
         };
         output::warn_if_weak(entry);
         Format::Json.print(&[record], &[], json!({}))

@@ -9,9 +9,9 @@ use hashloom_catalogue::erased::{DynField, DynHash, Limbs, erase};
 use hashloom_catalogue::modes;
 use hashloom_circuits::Error;
 use hashloom_circuits::internal::files;
-use hashloom_native::Convention;
 use hashloom_native::groestl::Hasher;
 use hashloom_native::internal::limbs;
+use hashloom_native::{Bn254, Convention, Field, Word};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -33,7 +33,7 @@ pub(super) struct Identify {
     /// The bytes that were hashed; - is standard input
     #[arg(long, value_name = "PATH", conflicts_with = "input")]
     file: Option<PathBuf>,
-    /// The digest, or its first words
+    /// The digest, its first words, or its 32 bytes
     #[arg(long, value_name = "D,...", required = true)]
     digest: Vec<String>,
     /// How to print the matches
@@ -52,6 +52,9 @@ const HEADINGS: &[Heading] = &[
 const ANY_FIELD: DynField =
     DynField { name: "any field", modulus: [u64::MAX; 4], bytes: 32, digest_words: 1 };
 const ZERO: Limbs = [0; 4];
+
+const MONTGOMERY: &str = "the digest is in Montgomery form: in circomlibjs, call F.toObject on it";
+const MONTGOMERY_BYTES: &str = "the digest is in Montgomery form, as little-endian bytes: in circomlibjs, call F.toObject on it";
 
 /// What the user has seen.
 struct Sighting {
@@ -79,8 +82,11 @@ impl Identify {
         if let Some(row) = entries.iter().find_map(|it| self.match_groestl(it, bytes.as_ref()?)) {
             return self.format.print(&[row], &[HEADINGS], json!({}));
         }
-        let (words, digest) =
-            (elements::read(ANY_FIELD, &self.input)?, elements::read(ANY_FIELD, &self.digest)?);
+        let words = elements::read(ANY_FIELD, &self.input)?;
+        let digest = match printed_bytes(&self.digest.join(",")) {
+            Some(number) => vec![number],
+            None => elements::read(ANY_FIELD, &self.digest)?,
+        };
         let sighting = Sighting { words, bytes, digest };
         let count = sighting.words.len().max(sighting.digest.len());
         if count > MAX_WORDS {
@@ -119,6 +125,7 @@ impl Sighting {
     fn matches(&self, entry: &Entry) -> Vec<Record> {
         match entry.kind {
             Kind::Permutation(any) => self.search(entry.name, erase(any), None),
+            Kind::Native(hash) => self.search(entry.name, hash, None),
             Kind::Modes(family) => modes::members()
                 .filter_map(|(mode, arity)| Some((family.instance(mode, arity).ok()?, mode.name())))
                 .flat_map(|(any, mode)| self.search(entry.name, erase(any), Some(mode)))
@@ -195,13 +202,33 @@ impl Sighting {
             convert(field, &words)
         };
         let remark = Some("with the digest read as little-endian bytes");
+        let montgomery = |words: Option<Vec<Limbs>>| match words.as_deref() {
+            Some(&[word]) if field.name == Bn254::NAME => {
+                let radix = Bn254::from(2u32).pow(256).invert()?;
+                Some(vec![(Bn254::from_limbs(word).ok()? * radix).to_limbs()])
+            }
+            _ => None,
+        };
         let readings = [
             (convert(field, &self.digest), None),
             (from_bytes(field.bytes), remark),
             (from_bytes(32), remark),
+            (montgomery(from_bytes(32)), Some(MONTGOMERY_BYTES)),
+            (montgomery(convert(field, &self.digest)), Some(MONTGOMERY)),
         ];
         readings.into_iter().filter_map(|(words, remark)| Some((words?, remark))).collect()
     }
+}
+
+/// The big-endian number of 32 bytes that are printed as JavaScript does: as an array, or as bare hex.
+fn printed_bytes(text: &str) -> Option<Limbs> {
+    let text = text.trim().trim_start_matches("Uint8Array(32)").trim_matches([' ', '[', ']']);
+    let listed = || text.split(',').map(|byte| byte.trim().parse().ok()).collect();
+    let is_decimal = text.bytes().all(|it| it.is_ascii_digit());
+    let bytes: Vec<u8> = hex::decode(text).ok().filter(|_| !is_decimal).or_else(listed)?;
+    let mut bytes: [u8; 32] = bytes.try_into().ok()?;
+    bytes.reverse();
+    Some(limbs::from_le_bytes(&bytes))
 }
 
 fn convert(field: DynField, numbers: &[Limbs]) -> Option<Vec<Limbs>> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hashloom_catalogue::catalogue;
-use hashloom_catalogue::erased::{DynField, DynHash, Limbs, erase};
+use hashloom_catalogue::erased::{DynField, DynHash, Limbs};
 use hashloom_circuits::Error;
 use hashloom_native::{Goldilocks, TreeShape};
 
@@ -97,7 +97,7 @@ impl Merkle {
     pub(super) fn run(self) -> Result<(), Error> {
         let entry = catalogue::find(&self.instance)?;
         output::warn_if_weak(entry);
-        let hash = erase(entry.in_mode(self.mode, Some(self.tree.arity))?);
+        let hash = entry.hash_in_mode(self.mode, Some(self.tree.arity))?;
         let index = self.open.as_ref().map(index).transpose()?;
         self.invertible.check(hash, self.tree.arity)?;
         let (shape, leaves) = self.tree.read(hash, self.allow_empty)?;

@@ -49,6 +49,8 @@ fn permute_compress_and_hash_print_the_known_answers() {
     for entry in entries() {
         with_instance!(entry.instance, instance => check(instance));
     }
+    check(&hashloom_native::instances::POSEIDON_STARK252_T3);
+    check(&hashloom_native::instances::MIMC_GNARK_BLS12_377_T1);
 }
 
 #[test]

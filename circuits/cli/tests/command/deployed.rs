@@ -16,7 +16,7 @@ use hashloom_vectors::deployed::{Answer, answers};
 
 use crate::halo2_vectors::check_vectors;
 use crate::support::{assert_known, audit, backends, prover, settings};
-use crate::{accepted, assert_doc_block, hashloom, hashloom_in};
+use crate::{accepted, assert_doc_block, command, finish, hashloom, hashloom_in};
 
 fn list<F: Field>(words: &[F]) -> String {
     Vec::from_iter(words.iter().map(F::to_string)).join(",")
@@ -245,7 +245,10 @@ fn identify_names_the_system_first() {
     let it = first::<Bn254>("poseidon-circomlib", |it| it.input == [Bn254::ONE]);
     let above = "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000002";
     let found = best(format!("poseidon-bn254-t2 --input {above}"), list(&it.output));
-    assert_eq!(found, "poseidon-bn254-t2 | hash | circomlib | with the inputs reduced mod p");
+    assert_eq!(
+        found,
+        "poseidon-bn254-t2 | hash | circomlib, Solana | with the inputs reduced mod p"
+    );
 
     let it = first::<Goldilocks>("miden-rpo-0.19", |it| it.input.len() == 3);
     let bytes = hex::encode(Vec::from_iter(it.output.iter().flat_map(|word| word.to_le_bytes())));
@@ -282,6 +285,51 @@ fn identify_names_the_system_first() {
 }
 
 #[test]
+fn identify_finds_each_chains_digest_and_the_raw_output_of_circomlibjs() {
+    let best = |input: &str, digest: &str| {
+        let arguments = ["identify", "--input", input, "--digest", digest, "--format", "json"];
+        let row = finish(command(".".as_ref(), arguments)).results().remove(0);
+        ["instance", "systems", "remark"].map(|it| row[it].as_str().unwrap().to_owned())
+    };
+    let last = |file: &str, key: &str| {
+        let case = hashloom_vectors::file(file)[key].as_array().unwrap().last().unwrap().clone();
+        ["input", "output"].map(|it| case[it].to_string().replace(['[', ']', '"'], ""))
+    };
+    for (file, key, system) in [
+        ("poseidon-stark252-t3", "hash", "Starknet"),
+        ("hashes/starknet-fixed", "cases", "Starknet"),
+        ("hashes/sui-zklogin", "cases", "Sui"),
+        ("poseidon-stellar-bls12-381-t5", "hash", "Stellar"),
+        ("poseidon-mina-pallas-t3", "hash", "Mina"),
+        ("poseidon-midnight-bls12-381-t3", "hash", "Midnight"),
+        ("poseidon-filecoin-bls12-381-t9", "hash", "Filecoin"),
+        ("mimc-gnark-bls12-377-t1", "hash", "Linea"),
+    ] {
+        let [input, digest] = last(file, key);
+        let [_, systems, remark] = best(&input, &digest);
+        assert!(systems.starts_with(system) && remark.is_empty(), "{file}: {systems}, {remark}");
+    }
+
+    let raw = &hashloom_vectors::file("hashes/circomlibjs-raw");
+    for printed in raw["printed"].as_array().unwrap() {
+        let [instance, _, remark] = best(raw["input"].as_str().unwrap(), printed.as_str().unwrap());
+        assert!(instance == "poseidon-bn254-t3" && remark.contains("Montgomery"), "{printed}");
+    }
+}
+
+#[test]
+fn suis_hash_holds_in_a_circuit() {
+    let it = first::<Bn254>("sui-zklogin", |it| it.input.len() == 18);
+    for backend in backends::<Bn254>() {
+        assert_known(
+            &*prover(backend, backend.layouts()[0]),
+            (&POSEIDON_BN254_T17, Statement::HashUnder(Sui, 18)),
+            [(it.input.clone(), it.output.clone())],
+        );
+    }
+}
+
+#[test]
 fn bad_requests_get_their_cause() {
     for (arguments, cause) in [
         ("hash poseidon-bn254-t3 1 --mode miden", "does not fit poseidon-bn254-t3"),
@@ -289,6 +337,9 @@ fn bad_requests_get_their_cause() {
         ("hash poseidon-bn254-t3 --mode halo2-base --file Cargo.toml", "not bytes"),
         ("hash poseidon-dusk-bls12-381-t5 1 2 3 --mode dusk-merkle", "2 or 4 words"),
         ("hash groestl-256 --mode iden3 --file Cargo.toml", "only its published mode"),
+        ("hash poseidon-mina-pallas-t3 1 2", "--mode published"),
+        ("hash poseidon-filecoin-bls12-381-t3 1 2 3", "takes 2 elements"),
+        ("prove permutation poseidon-stark252-t3 1 2 3 --out -", "natively only"),
         ("list --like nothing", "hashloom knows Axiom, Aztec"),
         ("list rpo* --like gnark", "none of these instances"),
         ("identify --input 1", "--digest"),
@@ -326,5 +377,8 @@ fn the_docs_list_the_deployments() {
     }
     assert_doc_block("docs/conventions.md", "deployments", &table);
     assert!(hashloom("list --like CIRCOMLIB").lines()[1].contains("poseidon-bn254-t2 to -t17"));
+    for system in ["solana", "railgun", "semaphore", "privacy-pools"] {
+        assert!(hashloom(&format!("list --like {system}")).lines()[1].contains("poseidon-bn254-t"));
+    }
     assert!(hashloom("list --like tornado-cash").lines()[1].contains("hashLeftRight"));
 }

@@ -149,6 +149,7 @@ fn check<F: Field>(name: &str, port: Port<F>) {
 fn a_port_from_an_export_gives_the_known_answers() {
     check::<Bn254>("poseidon-bn254-t3", poseidon);
     check::<Bls12_381>("poseidon-dusk-bls12-381-t5", poseidon);
+    check::<Bls12_381>("poseidon-midnight-bls12-381-t3", poseidon);
     check::<Bn254>("poseidon2-bn254-t4", poseidon2);
     check::<Bn254>("poseidon2-gnark-bn254-t2", poseidon2);
     check::<Goldilocks>("poseidon2-plonky3-goldilocks-t12", poseidon2);

@@ -100,10 +100,7 @@ impl Prover<Goldilocks> for Plonky2 {
     }
 
     fn verifier(&self, key: &[u8], outputs: usize) -> Result<Box<dyn Verifier<Goldilocks>>, Error> {
-        Ok(match self.has_monolith {
-            true => Box::new(verifier::read::<Monolith>(key, outputs)?),
-            false => Box::new(verifier::read::<Poseidon>(key, outputs)?),
-        })
+        verifier::read(key, outputs)
     }
 
     fn with_stock_blinding(&self) -> Option<Box<dyn Prover<Goldilocks>>> {

@@ -3,9 +3,11 @@
 //! Plonky2's own reader believes every length and every setting in its input. So a key holds only
 //! what differs between our circuits, and the rest is worked out as Plonky2's builder does.
 
+use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hashloom_gadgets::plonky2::Serializer;
+use hashloom_gadgets::plonky2::system::{Monolith, Poseidon};
 use hashloom_native::Goldilocks;
 use plonky2::field::cosets::get_unique_coset_shifts;
 use plonky2::field::types::PrimeField64;
@@ -31,12 +33,16 @@ use crate::prover::{Origin, Verifier, malformed_key};
 
 const MAX_GATES: usize = 1 << 12;
 
+const BLINDED: u8 = 1;
+const MONOLITH: u8 = 2;
+
 type Common = CommonCircuitData<F, 2>;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     degree_bits: u8,
-    is_blinded: bool,
+    /// A set of [`BLINDED`] and [`MONOLITH`].
+    options: u8,
     /// The selector of each gate.
     selectors: Vec<usize>,
     gates: Vec<u8>,
@@ -76,6 +82,7 @@ pub(super) fn write<H: SystemHash>(
     key: &VerifierCircuitData<F, C<H>, 2>,
 ) -> Result<Vec<u8>, Error> {
     let (common, serializer) = (&key.common, StockGates::serializer());
+    let is_monolith = TypeId::of::<H>() == TypeId::of::<Monolith>();
     let write = || {
         let (mut selectors, mut gates) = (Vec::new(), Vec::new());
         selectors.write_selectors_info(&common.selectors_info)?;
@@ -83,25 +90,36 @@ pub(super) fn write<H: SystemHash>(
         let cap = key.verifier_only.constants_sigmas_cap.flatten();
         IoResult::Ok(encode(&Stored {
             degree_bits: common.degree_bits() as u8,
-            is_blinded: common.config.zero_knowledge,
+            options: BLINDED * u8::from(common.config.zero_knowledge)
+                + MONOLITH * u8::from(is_monolith),
             selectors: Buffer::new(&selectors).read_usize_vec()?,
             gates,
             cap: cap.iter().flat_map(|element| element.to_canonical_u64().to_le_bytes()).collect(),
         }))
     };
-    let is_whole =
-        |bytes: &Vec<u8>| read(bytes, common.num_public_inputs).is_ok_and(|it| it == *key);
+    let is_whole = |bytes: &Vec<u8>| {
+        let read = decode(bytes).and_then(|it| under::<H>(it, common.num_public_inputs));
+        read.is_ok_and(|it| it == *key)
+    };
     write()
         .ok()
         .filter(is_whole)
         .ok_or_else(|| Error::failed("no verifying key can hold this circuit"))
 }
 
-pub(super) fn read<H: SystemHash>(
-    bytes: &[u8],
+pub(super) fn read(bytes: &[u8], outputs: usize) -> Result<Box<dyn Verifier<Goldilocks>>, Error> {
+    let stored: Stored = decode(bytes)?;
+    Ok(match stored.options & !BLINDED {
+        0 => Box::new(under::<Poseidon>(stored, outputs)?),
+        MONOLITH => Box::new(under::<Monolith>(stored, outputs)?),
+        _ => return Err(malformed_key()),
+    })
+}
+
+fn under<H: SystemHash>(
+    stored: Stored,
     outputs: usize,
 ) -> Result<VerifierCircuitData<F, C<H>, 2>, Error> {
-    let stored: Stored = decode(bytes)?;
     let common = common(&stored, outputs).map_err(|_| malformed_key())?;
     let cap = read_elements(&stored.cap, 4 * common.config.fri_config.num_cap_elements())?;
     let verifier_only = verifier_only(MerkleCap(hashes(&cap)), common.degree_bits());
@@ -109,7 +127,8 @@ pub(super) fn read<H: SystemHash>(
 }
 
 fn common(stored: &Stored, outputs: usize) -> IoResult<Common> {
-    let (config, degree_bits) = (config(stored.is_blinded), usize::from(stored.degree_bits));
+    let is_blinded = stored.options & BLINDED != 0;
+    let (config, degree_bits) = (config(is_blinded), usize::from(stored.degree_bits));
     // The gates of one selector stand together, and the selectors in order.
     let groups = Vec::from_iter(stored.selectors.chunk_by(usize::eq));
     let is_valid = (1..=MAX_K as usize).contains(&degree_bits)
@@ -127,7 +146,7 @@ fn common(stored: &Stored, outputs: usize) -> IoResult<Common> {
 
     let quotient_degree_factor = config.max_quotient_degree_factor;
     let mut common = Common {
-        fri_params: config.fri_config.fri_params(degree_bits, stored.is_blinded),
+        fri_params: config.fri_config.fri_params(degree_bits, is_blinded),
         gates: Vec::new(),
         selectors_info: Buffer::new(&selectors).read_selectors_info()?,
         quotient_degree_factor,

@@ -53,8 +53,22 @@ impl<F: Field> LinearCombination<F> {
         }
     }
 
+    /// It goes in chunks, since `dot` reduces once for all its products.
     pub(crate) fn evaluate(&self, variables: &[F]) -> F {
-        self.terms.iter().fold(self.constant, |sum, (&variable, &c)| sum + c * variables[variable])
+        const CHUNK: usize = 8;
+        let (mut sum, mut chunk, mut filled) = (self.constant, [[F::ZERO; CHUNK]; 2], 0);
+        for (&variable, &coefficient) in &self.terms {
+            if coefficient == F::ONE {
+                sum += variables[variable];
+                continue;
+            }
+            (chunk[0][filled], chunk[1][filled]) = (coefficient, variables[variable]);
+            filled = (filled + 1) % CHUNK;
+            if filled == 0 {
+                sum += F::dot(&chunk[0], &chunk[1]);
+            }
+        }
+        if filled == 0 { sum } else { sum + F::dot(&chunk[0][..filled], &chunk[1][..filled]) }
     }
 }
 
