@@ -3,7 +3,8 @@
 
 use super::multiplier::Portable;
 use super::skyscraper::Round;
-use super::{Hades, Poseidon2, Rounds, SmallMatrix};
+use super::hades::SmallHades;
+use super::{Layers, Poseidon2, Rounds, SmallMatrix};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks as G};
 
@@ -46,10 +47,10 @@ impl Avx2 {
 
     #[allow(clippy::extra_unused_type_parameters)]
     pub(super) fn skyscraper<F>(self, _: &[Round], _: &mut [[[Limbs; 2]; 4]]) {}
-    pub(super) fn hades(self, _: &Hades<G>, _: &SmallMatrix, _: &mut [G]) {}
+    pub(super) fn hades(self, _: &SmallHades, _: &mut [G]) {}
     pub(super) fn poseidon2(self, _: &Poseidon2, _: &mut [G]) {}
-    pub(crate) fn monolith(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
-    pub(crate) fn rpo(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
+    pub(super) fn monolith(self, _: &Layers, _: &mut [G]) {}
+    pub(crate) fn rpo(self, _: &Layers, _: &mut [G]) {}
     pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
 }
 
@@ -71,9 +72,8 @@ impl Avx512 {
         match self {}
     }
 
-    pub(super) fn hades<'a>(self, _: &Hades<G>, _: &SmallMatrix, _: &'a mut [G]) -> &'a mut [G] {
-        match self {}
-    }
+    pub(super) fn hades(self, _: &SmallHades, _: &mut [G]) {}
+    pub(super) fn monolith(self, _: &Layers, _: &mut [G]) {}
 
     pub(super) fn in_groups<'a, F: Field>(self, _: &impl Rounds<F>, _: usize, _: &'a mut [F]) -> &'a mut [F] {
         match self {}

@@ -1,4 +1,4 @@
-//! The kernels for AVX-512F: Poseidon and Poseidon2 on eight states of Goldilocks at a time.
+//! The kernels for AVX-512, on Goldilocks.
 //!
 //! The only way into this module is a method of [`Avx512`] or of `Ifma`, so all its code may
 //! assume those instructions.
@@ -10,12 +10,14 @@ use core::mem::transmute;
 use super::choice::{Kernel, note};
 use super::goldilocks::EPSILON;
 use super::simd::{self, Simd, operators};
-use super::{Hades, Poseidon2, SmallMatrix, allowed};
+use super::hades::SmallHades;
+use super::simd::state::{Shuffle, ZIPPED_PIECES};
+use super::{Layers, Poseidon2, allowed};
 use crate::Goldilocks;
 
-cpufeatures::new!(processor, "avx512f");
+cpufeatures::new!(processor, "avx512f", "avx512bw", "bmi2");
 
-/// Proof that the processor has AVX-512F.
+/// Proof that the processor has AVX-512F, AVX-512BW and BMI2.
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
 
@@ -41,26 +43,37 @@ impl Avx512 {
         unsafe { poseidon2(kernel, states) }
     }
 
-    /// Permutes eight states at a time, and returns those left over.
-    pub(super) fn hades<'a>(
-        self,
-        kernel: &Hades<Goldilocks>,
-        mds: &SmallMatrix,
-        states: &'a mut [Goldilocks],
-    ) -> &'a mut [Goldilocks] {
+    pub(super) fn hades(self, hades: &SmallHades, states: &mut [Goldilocks]) {
         note(Kernel::Avx512);
-        // SAFETY: `self` proves that the processor has AVX-512F.
-        unsafe { hades(kernel, mds, states) }
+        // SAFETY: `self` proves that the processor has these instructions.
+        unsafe {
+            hades_singly(hades, hades_in_lanes(hades, states));
+        }
+    }
+
+    pub(super) fn monolith(self, layers: &Layers, states: &mut [Goldilocks]) {
+        note(Kernel::Avx512);
+        // SAFETY: `self` proves that the processor has these instructions.
+        unsafe { monolith(layers, states) }
     }
 }
 
 #[target_feature(enable = "avx512f")]
-fn hades<'a>(
-    kernel: &Hades<Goldilocks>,
-    mds: &SmallMatrix,
-    states: &'a mut [Goldilocks],
-) -> &'a mut [Goldilocks] {
-    simd::hades::in_lanes::<Vector>(kernel, mds, states)
+fn hades_in_lanes<'a>(hades: &SmallHades, states: &'a mut [Goldilocks]) -> &'a mut [Goldilocks] {
+    simd::hades_lanes::in_lanes::<Vector>(hades, states)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,bmi2")]
+fn hades_singly(hades: &SmallHades, states: &mut [Goldilocks]) {
+    simd::hades::singly::<Vector, 1, 2, 2>(hades, states);
+}
+
+#[target_feature(enable = "avx512f,avx512bw")]
+fn monolith(layers: &Layers, states: &mut [Goldilocks]) {
+    match layers.size {
+        8 => simd::monolith::singly::<Vector, 8, 1>(layers, states),
+        _ => simd::monolith::singly::<Vector, 12, 2>(layers, states),
+    }
 }
 
 #[target_feature(enable = "avx512f")]
@@ -72,7 +85,7 @@ fn poseidon2<'a>(kernel: &Poseidon2, states: &'a mut [Goldilocks]) -> &'a mut [G
 macro_rules! avx512 {
     ($intrinsics:expr) => {
         // SAFETY: the type is private to a module that is entered only where AVX-512F exists, and
-        // these intrinsics touch no memory.
+        // these intrinsics touch no memory. Those of AVX-512BW are only in `Shuffle`.
         Vector(unsafe { $intrinsics })
     };
 }
@@ -154,8 +167,62 @@ impl Simd for Vector {
     }
 
     #[inline(always)]
+    fn if_wrapped(self, start: Self, otherwise: Self) -> Self {
+        avx512!(_mm512_mask_mov_epi64(otherwise.0, _mm512_cmplt_epu64_mask(self.0, start.0), self.0))
+    }
+
+    #[inline(always)]
     fn epsilon_if_greater(self, other: Self) -> Self {
         avx512!(_mm512_maskz_mov_epi64(_mm512_cmpgt_epu64_mask(self.0, other.0), Self::EPSILON.0))
+    }
+}
+
+/// Only the methods of [`Avx512`] use these, and it proves AVX-512BW.
+impl Shuffle for Vector {
+    #[inline(always)]
+    fn shifted_after(self, before: Self) -> Self {
+        avx512!(_mm512_alignr_epi64::<7>(self.0, before.0))
+    }
+
+    #[inline(always)]
+    fn spread_half(half: u32) -> Self {
+        avx512!(_mm512_set1_epi32(half as i32))
+    }
+
+    #[inline(always)]
+    fn spread_pair(self, index: usize) -> Self {
+        avx512!(_mm512_permutexvar_epi64(Self::from_fn(|lane| (2 * index + lane % 2) as u64).0, self.0))
+    }
+
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx512f")]
+        fn pinned(mut x: __m512i) -> __m512i {
+            // SAFETY: there is no instruction.
+            unsafe { asm!("/* {} */", inout(zmm_reg) x, options(nomem, nostack, preserves_flags)) };
+            x
+        }
+        avx512!(pinned(self.0))
+    }
+
+    #[inline(always)]
+    fn zip_pieces(self) -> Self {
+        avx512!(_mm512_shuffle_epi8(self.0, Self::from_fn(|lane| ZIPPED_PIECES[lane % 2]).0))
+    }
+
+    #[inline(always)]
+    fn add_piece_products(self, a: Self, b: Self) -> Self {
+        avx512!(_mm512_add_epi32(self.0, _mm512_madd_epi16(a.0, b.0)))
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> [Self; 2] {
+        let firsts = Self::new([0, 4, 2, 6, 8, 12, 10, 14]);
+        [
+            avx512!(_mm512_permutex2var_epi64(self.0, firsts.0, next.0)),
+            avx512!(_mm512_permutex2var_epi64(self.0, (firsts + Self::splat(1)).0, next.0)),
+        ]
     }
 }
 

@@ -26,7 +26,7 @@ pub enum Kernel {
     Adx,
     /// AVX2 for Goldilocks and for batches in the big fields, and VAES for Grøstl.
     Avx2,
-    /// AVX-512F, for batches of Poseidon and Poseidon2 on Goldilocks.
+    /// AVX-512F and BW, for Poseidon, Monolith and batches of Poseidon2 on Goldilocks.
     Avx512,
     /// AVX-512 IFMA, for batches in the big fields.
     Ifma,

@@ -4,9 +4,10 @@ use core::hint::black_box;
 
 use super::choice::{Kernel, note};
 use super::lanes::{Lanes, in_groups};
+use super::leaps::WIDTH;
 use super::montgomery::with_multiplier;
 use super::race::Race;
-use super::{Adx, Avx2, Avx512, Hades, Ifma, Poseidon2, Rounds, Skyscraper};
+use super::{Adx, Avx2, Avx512, Hades, Ifma, Layers, Poseidon2, Rounds, Skyscraper};
 use super::{as_goldilocks, downcast, is_big, residues_mut};
 use crate::field::limbs::Limbs;
 use crate::{Bn254, Field, Goldilocks, Word};
@@ -76,49 +77,72 @@ fn note_adx() {
     }
 }
 
-/// AVX-512F, if there are enough states of this width for it, and it is faster at `permute` than AVX2.
-#[inline]
-fn wide_if_faster(
-    race: &Race,
-    (width, words): (usize, usize),
+/// Permutes the states with AVX-512 if that is faster than AVX2. The first race is for single calls,
+/// and the second for batches that fill the lanes.
+#[inline(always)]
+fn with_faster_vectors(
+    races: &[Race; 2],
+    width: usize,
+    states: &mut [Goldilocks],
     permute: impl Fn(Option<Avx512>, &mut [Goldilocks]),
-) -> Option<Avx512> {
-    let avx512 = (words >= 8 * width).then(Avx512::get).flatten()?;
-    let wide = |kernel| (kernel == Kernel::Avx512).then_some(avx512);
-    wide(race.winner([(Kernel::Avx2, true), (Kernel::Avx512, true)], &mut |kernel| {
-        permute(wide(kernel), black_box(&mut [Goldilocks::ONE; 16 * HEAT][..width * HEAT]));
-    }))
+) {
+    let is_batch = states.len() >= 8 * width;
+    let avx512 = Avx512::get().filter(|&avx512| {
+        let mut heat = |kernel| {
+            let (calls, count) = if is_batch { (1, HEAT) } else { (2 * HEAT, 1) };
+            let states = &mut [Goldilocks::ONE; 16 * HEAT][..width * count];
+            for _ in 0..calls {
+                permute((kernel == Kernel::Avx512).then_some(avx512), black_box(states));
+            }
+        };
+        let entrants = [(Kernel::Avx2, true), (Kernel::Avx512, true)];
+        races[usize::from(is_batch)].winner(entrants, &mut heat) == Kernel::Avx512
+    });
+    permute(avx512, states);
 }
 
 impl<F: Field> Hades<F> {
     pub(crate) fn permute(&self, states: &mut [F]) {
-        static RACE: Race = Race::new();
-        if let Some((matrix, avx2)) = self.small_matrix.as_ref().zip(Avx2::get())
-            && let Some((this, states)) = downcast(self).zip(as_goldilocks(states))
+        static RACES: [Race; 2] = [const { Race::new() }; 2];
+        if let Some((small, avx2)) = self.small.as_ref().zip(Avx2::get())
+            && let Some(states) = as_goldilocks(states)
         {
-            let permute = |avx512: Option<Avx512>, states: &mut [Goldilocks]| match avx512 {
-                Some(avx512) => avx2.hades(this, matrix, avx512.hades(this, matrix, states)),
-                None => avx2.hades(this, matrix, states),
-            };
-            // Only width 12 has the wide kernel.
-            let words = if matrix.size == 12 { states.len() } else { 0 };
-            return permute(wide_if_faster(&RACE, (matrix.size, words), permute), states);
+            return with_faster_vectors(&RACES, WIDTH, states, |avx512, states| match avx512 {
+                Some(avx512) => avx512.hades(small, states),
+                None => avx2.hades(small, states),
+            });
         }
         run(self, self.first.len(), states);
     }
+}
+
+/// Permutes the states and returns true, unless the processor lacks the instructions.
+#[inline]
+pub(crate) fn try_monolith(layers: &Layers, states: &mut [Goldilocks]) -> bool {
+    static RACES: [Race; 2] = [const { Race::new() }; 2];
+    let Some(avx2) = Avx2::get() else { return false };
+    with_faster_vectors(&RACES, layers.size, states, |avx512, states| match avx512 {
+        Some(avx512) => avx512.monolith(layers, states),
+        None => avx2.monolith(layers, states),
+    });
+    true
 }
 
 impl Poseidon2 {
     /// Permutes the states and returns true, unless the processor lacks the instructions.
     #[inline]
     pub(crate) fn try_permute<F: Field>(&self, states: &mut [F]) -> bool {
-        static RACE: Race = Race::new();
+        static RACES: [Race; 2] = [const { Race::new() }; 2];
         let Some((avx2, states)) = Avx2::get().zip(as_goldilocks(states)) else { return false };
         let permute = |avx512: Option<Avx512>, states: &mut [Goldilocks]| match avx512 {
             Some(avx512) => avx2.poseidon2(self, avx512.poseidon2(self, states)),
             None => avx2.poseidon2(self, states),
         };
-        permute(wide_if_faster(&RACE, (self.diagonal.len(), states.len()), permute), states);
+        if states.len() < 8 * self.layers.size {
+            permute(None, states);
+        } else {
+            with_faster_vectors(&RACES, self.layers.size, states, permute);
+        }
         true
     }
 }

@@ -9,9 +9,9 @@ use crate::Error;
 pub struct Extensions {
     /// ADX and BMI2, for products in the big fields.
     pub adx: bool,
-    /// AVX2, for Goldilocks and for batches.
+    /// AVX2 and BMI2, for Goldilocks and for batches.
     pub avx2: bool,
-    /// AVX-512F, for batches on Goldilocks.
+    /// AVX-512F and BW, for Goldilocks.
     pub avx512: bool,
     /// AVX-512 IFMA, for batches in the big fields.
     pub ifma: bool,
@@ -82,8 +82,8 @@ impl Kernel {
         Ok(())
     }
 
-    /// Undoes [`force`](Self::force). Where several vector kernels could serve a batch, the first
-    /// large one then times each of them, which takes under a millisecond.
+    /// Undoes [`force`](Self::force). Where several vector kernels could serve a call, the first
+    /// such call then times each of them, which takes under a millisecond.
     pub fn choose_automatically() {
         Extensions::ALL.allow();
         allowed::RACES.set(true);

@@ -6,8 +6,9 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 use super::goldilocks::EPSILON;
 use super::radix52::{self, GROUP, Madd, Wide};
+use super::simd::state::Shuffle;
 use super::simd::{self, Simd};
-use super::{Hades, Poseidon2, Rounds, Skyscraper, lanes, residues_mut};
+use super::{Avx2, Hades, Poseidon2, Rounds, Skyscraper, lanes, residues_mut};
 use crate::{Bls12_381, Bn254, Field, Goldilocks, Matrix, Pallas, Root, Word};
 
 #[derive(Clone, Copy, Default)]
@@ -86,6 +87,42 @@ impl Simd for Model {
     }
 }
 
+impl Shuffle for Model {
+    fn shifted_after(self, before: Self) -> Self {
+        Self(from_fn(|lane| if lane == 0 { before.0[7] } else { self.0[lane - 1] }))
+    }
+
+    fn spread_half(half: u32) -> Self {
+        Self::splat(u64::from(half) << 32 | u64::from(half))
+    }
+
+    fn spread_pair(self, index: usize) -> Self {
+        Self(from_fn(|lane| self.0[2 * index + lane % 2]))
+    }
+
+    fn zip_pieces(self) -> Self {
+        let pieces = |from: usize, lane: usize| self.0[from] >> (lane % 2 * 16) & 0xffff_0000_ffff;
+        Self(from_fn(|lane| pieces(lane & !1, lane) | pieces(lane | 1, lane) << 16))
+    }
+
+    #[inline(never)]
+    fn add_piece_products(self, a: Self, b: Self) -> Self {
+        Self(from_fn(|lane| {
+            let product = |at: u32| i32::from((a.0[lane] >> at) as i16) * i32::from((b.0[lane] >> at) as i16);
+            let half = |at: u32| ((self.0[lane] >> at) as u32).wrapping_add_signed(product(at) + product(at + 16));
+            u64::from(half(32)) << 32 | u64::from(half(0))
+        }))
+    }
+
+    fn unzip(self, next: Self) -> [Self; 2] {
+        from_fn(|side| Self(from_fn(|word| [self, next][word / 4].0[[0, 4, 2, 6][word % 4] + side])))
+    }
+
+    fn pinned(self) -> Self {
+        self
+    }
+}
+
 impl Madd for Model {
     #[inline(never)]
     fn add_low(self, a: Self, b: Self) -> Self {
@@ -148,10 +185,23 @@ fn the_ifma_kernels_agree_with_scalar_code() {
 #[test]
 fn the_wide_goldilocks_kernels_agree_with_those_for_one_state() {
     let (constants, start) = (elements::<Goldilocks>(12 * 30), elements::<Goldilocks>(12 * 16));
-    let hades = Hades::new(&Matrix::circulant(&from_fn::<_, 12, _>(|i| 65535 - (i * i) as u32)).unwrap(), 8, &constants).unwrap();
-    let (mut found, mut expected) = (start.clone(), start.clone());
-    assert!(simd::hades::in_lanes::<Model>(&hades, hades.small_matrix.as_ref().unwrap(), &mut found).is_empty());
+    // Rows that sum to 255 make the largest leaps that are admitted.
+    let matrix = Matrix::circulant(&[1, 15, 41, 16, 2, 28, 13, 13, 39, 18, 34, 35]).unwrap();
+    let hades = Hades::new(&matrix, 8, &constants).unwrap();
+    let (small, mut found, mut expected) = (hades.small.as_ref().unwrap(), start.clone(), start.clone());
+    assert!(simd::hades_lanes::in_lanes::<Model>(small, &mut found).is_empty());
     expected.chunks_mut(12).for_each(|state| hades.run(state));
+    assert_eq!(found, expected);
+    // Its scalar part needs BMI2, which this proves.
+    if Avx2::present().is_some() {
+        simd::hades::singly::<Model, 1, 2, 2>(small, &mut found);
+        expected.chunks_mut(12).for_each(|state| hades.run(state));
+        assert_eq!(found, expected);
+    }
+
+    let monolith = crate::primitives::Monolith::new(12, 6).unwrap();
+    simd::monolith::singly::<Model, 12, 2>(monolith.layers(), &mut found);
+    expected.chunks_mut(12).for_each(|state| crate::Permutation::rounds(&monolith, state));
     assert_eq!(found, expected);
 
     let described = crate::primitives::Poseidon2::<Goldilocks>::new(12, 8, 22).unwrap();

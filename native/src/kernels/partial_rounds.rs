@@ -11,8 +11,7 @@ use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
 
-use super::goldilocks::{self, Factors};
-use crate::{Field, Goldilocks, MAX_WIDTH, Matrix, Word};
+use crate::{Field, MAX_WIDTH, Matrix, Word};
 
 /// The most values that are kept. When they run out, the last 2t − 1 move to the front.
 const HISTORY: usize = 3 * MAX_WIDTH;
@@ -94,45 +93,6 @@ impl<F: Field> PartialRounds<F> {
             x.iter_mut().zip(self.closing.chunks_exact(span)).zip(last_offsets)
         {
             *word = W::dot(row, last) + offset;
-        }
-    }
-}
-
-impl PartialRounds<Goldilocks> {
-    /// [`apply`](Self::apply) at a fixed width, with lazy values in between.
-    #[inline(never)]
-    pub(super) fn apply_lazily<const T: usize>(&self, x: &mut [Goldilocks; T]) {
-        let span = 2 * T - 1;
-        let dot = |offset: Goldilocks, row: &[Goldilocks], values: &[u64]| {
-            let terms = row.iter().zip(values).map(|(&c, &value)| (c.into(), value));
-            goldilocks::sum_of_products(offset.into(), terms)
-        };
-        let sbox = |input: u64| [input].seventh_power()[0];
-        let (offsets, last_offsets) = self.offsets.split_at(self.offsets.len() - T);
-        // Each round has an input and an output. The first round's input is never read.
-        let (mut start, mut history) = ([[0; T]; 2], [[0; 2]; 32]);
-        let start = &mut start.as_flattened_mut()[1..];
-        start.iter_mut().zip(&x[1..]).for_each(|(value, &word)| *value = word.into());
-        history[0][1] = sbox(x[0].into());
-        for round in 1..T {
-            start[T + round - 2] = history[round - 1][1];
-            let input = dot(offsets[round - 1], &self.opening[round - 1], start);
-            history[round] = [input, sbox(input)];
-        }
-        let (recurrence, mut round) = (&self.closing[..span], T);
-        for &offset in &offsets[T - 1..] {
-            if round == history.len() {
-                history.copy_within(round - T.., 0);
-                round = T;
-            }
-            let input = dot(offset, recurrence, &history[round - T..][..T].as_flattened()[1..]);
-            history[round] = [input, sbox(input)];
-            round += 1;
-        }
-        let last = &history[round - T..][..T].as_flattened()[1..];
-        for (i, word) in x.iter_mut().enumerate() {
-            let row = &self.closing[i * span..][..span];
-            *word = Goldilocks::from_lazy(dot(last_offsets[i], row, last));
         }
     }
 }

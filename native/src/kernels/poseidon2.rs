@@ -3,16 +3,18 @@
 use alloc::vec::Vec;
 
 use super::goldilocks::EPSILON;
-use super::{SmallMatrix, downcast};
+use super::{Layers, downcast};
 use crate::{Field, Goldilocks, Matrix};
 
 /// The parameters, as the vector kernels take them.
 #[derive(Clone, Debug)]
 pub(crate) struct Poseidon2 {
-    pub(super) external_matrix: SmallMatrix,
+    /// The external matrix, at the start and in each external round, with the next one's constants.
+    pub(super) layers: Layers,
     /// Whether its blocks are M₄, which the kernel for a state in each lane has built in.
     pub(super) has_m4: bool,
-    pub(super) external_constants: Vec<Goldilocks>,
+    /// The constants of the external round that follows the internal ones.
+    pub(super) resuming: Vec<Goldilocks>,
     pub(super) internal_constants: Vec<Goldilocks>,
     pub(super) diagonal: Vec<Goldilocks>,
     /// The low and high halves of the external constants and of the diagonal. Loading a half is
@@ -31,13 +33,20 @@ impl Poseidon2 {
         let halves = |words: &Vec<Goldilocks>| {
             words.iter().map(|&word| u64::from(word)).map(|it| [it & EPSILON, it >> 32]).collect()
         };
+        let external: &Vec<Goldilocks> = downcast(external_constants)?;
+        let (before, rest) = external.split_at(external.len() / 2);
+        let (resuming, after) = rest.split_at(diagonal.len());
+        let zeros = &alloc::vec![Goldilocks::ZERO; diagonal.len()];
         Some(Self {
-            external_matrix: SmallMatrix::new(downcast(external_matrix)?)?,
+            layers: Layers::new(
+                downcast(external_matrix)?,
+                &[before, zeros, after, zeros].concat(),
+            )?,
             has_m4,
-            external_constants: downcast(external_constants).cloned()?,
+            resuming: resuming.to_vec(),
             internal_constants: downcast(internal_constants).cloned()?,
             diagonal: downcast(diagonal).cloned()?,
-            external_halves: downcast(external_constants).map(halves)?,
+            external_halves: halves(external),
             diagonal_halves: downcast(diagonal).map(halves)?,
         })
     }

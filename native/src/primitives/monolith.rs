@@ -8,7 +8,7 @@ use super::linear::RPO_ROW;
 use crate::constants::Sampler;
 use crate::error::require;
 use crate::hash::{Parameter, Parameters, run_description};
-use crate::kernels::{Avx2, SmallMatrix};
+use crate::kernels::{Layers, try_monolith};
 use crate::{Bar, Error, Field, Goldilocks, Matrix, Permutation, Word};
 
 /// How many words go through a Bar in each round.
@@ -21,8 +21,8 @@ pub struct Monolith {
     constants: Vec<Goldilocks>,
     /// The layer that the paper calls Concrete.
     mds: Matrix<Goldilocks>,
-    /// The same matrix, as the kernel takes it.
-    small_mds: SmallMatrix,
+    /// The matrix and the constants, as the kernels take them.
+    layers: Layers,
 }
 
 impl Permutation for Monolith {
@@ -44,9 +44,8 @@ impl Permutation for Monolith {
     }
 
     fn permute(&self, states: &mut [Goldilocks]) {
-        match Avx2::get() {
-            Some(avx2) => avx2.monolith(&self.small_mds, &self.constants, states),
-            None => run_description(self, states),
+        if !try_monolith(&self.layers, states) {
+            run_description(self, states);
         }
     }
 
@@ -71,6 +70,11 @@ fn bricks<W: Word<Goldilocks>>(x: &mut [W]) {
 }
 
 impl Monolith {
+    #[cfg(all(test, target_arch = "x86_64"))]
+    pub(crate) fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
     /// Monolith of width 8 or 12 with the designers' constants. They specify 6 rounds.
     ///
     /// ```
@@ -91,8 +95,9 @@ impl Monolith {
         let mut sampler =
             Sampler::shake128(&[b"Monolith", &[width as u8, rounds as u8], &p, &digit_bits]);
         let drawn = repeat_with(|| sampler.rejecting()).take((rounds - 1) * width);
-        let constants = drawn.chain(repeat_n(Goldilocks::ZERO, width)).collect();
+        let constants: Vec<_> = drawn.chain(repeat_n(Goldilocks::ZERO, width)).collect();
         let mds = Matrix::circulant(row)?;
-        Ok(Self { constants, small_mds: SmallMatrix::of(&mds), mds })
+        let layers = Layers::of(&mds, &[&[Goldilocks::ZERO; 12][..width], &constants].concat());
+        Ok(Self { constants, mds, layers })
     }
 }

@@ -9,7 +9,7 @@ use super::{add_constants, check_rounds, check_width, powers};
 use crate::constants::Sampler;
 use crate::field::limbs;
 use crate::hash::{Parameter, Parameters, run_description};
-use crate::kernels::{Avx2, SmallMatrix};
+use crate::kernels::{self, Avx2};
 use crate::{Error, Field, Goldilocks, Matrix, Permutation, Root, Word};
 
 /// The Rescue-Prime permutation. **Published attacks put its margin in doubt** where a digest is one
@@ -19,7 +19,7 @@ pub struct RescuePrime<F>(Layers<F>);
 
 /// The Rescue-Prime Optimized permutation, on 12 words of Goldilocks.
 #[derive(Clone, Debug)]
-pub struct Rpo(Layers<Goldilocks>, SmallMatrix);
+pub struct Rpo(Layers<Goldilocks>, kernels::Layers);
 
 impl<F: Field> Permutation for RescuePrime<F> {
     type Field = F;
@@ -64,7 +64,7 @@ impl Permutation for Rpo {
 
     fn permute(&self, states: &mut [Goldilocks]) {
         match Avx2::get() {
-            Some(avx2) => avx2.rpo(&self.1, &self.0.constants, states),
+            Some(avx2) => avx2.rpo(&self.1, states),
             None => run_description(self, states),
         }
     }
@@ -148,7 +148,7 @@ impl Rpo {
     pub fn new(rounds: usize) -> Result<Self, Error> {
         check_rounds("RPO", rounds)?;
         let layers = Layers::new("RPO", Matrix::circulant(&RPO_ROW)?, rounds)?;
-        let small_mds = SmallMatrix::of(&layers.mds);
-        Ok(Self(layers, small_mds))
+        let kernel = kernels::Layers::of(&layers.mds, &layers.constants);
+        Ok(Self(layers, kernel))
     }
 }

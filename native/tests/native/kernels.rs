@@ -6,8 +6,8 @@ use hashloom_native::instances::{self, POSEIDON_BN254_T3, SKYSCRAPER2_BN254_T2};
 use hashloom_native::internal::{self, Extensions, Op, entries, limbs};
 use hashloom_native::primitives::{Monolith, Poseidon, Poseidon2, Rpo, Skyscraper, Tip5};
 use hashloom_native::{
-    Bar, Bls12_381, Bn254, Error, Field, Goldilocks, Instance, MAX_WIDTH, Pallas, Permutation,
-    Root, Vesta, Word, with_instance,
+    Bar, Bls12_381, Bn254, Error, Field, Goldilocks, Instance, MAX_WIDTH, Matrix, Pallas,
+    Permutation, Root, Vesta, Word, with_instance,
 };
 use num_bigint::BigUint;
 use rand::rngs::StdRng;
@@ -80,8 +80,8 @@ fn extremes<F: Field>(count: usize) -> Vec<F> {
 fn the_dispatcher_finds_what_the_processor_has() {
     let has = Extensions {
         adx: is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2"),
-        avx2: is_x86_feature_detected!("avx2"),
-        avx512: is_x86_feature_detected!("avx512f"),
+        avx2: is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+        avx512: is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("bmi2"),
         ifma: is_x86_feature_detected!("avx512ifma"),
         aes: is_x86_feature_detected!("aes") && is_x86_feature_detected!("ssse3"),
         vaes: is_x86_feature_detected!("vaes") && is_x86_feature_detected!("avx2"),
@@ -221,9 +221,26 @@ fn other_parameters_agree_with_their_descriptions() {
     check(Poseidon2::<Goldilocks>::new(4, 8, 22));
     // With one round, the extreme values are the ones that the S-boxes see.
     check(Monolith::new(8, 1));
+    check(Monolith::new(12, 1));
     check(Rpo::new(1));
     check(Tip5::new(12, 1));
     check(Tip5::new(16, 1));
+}
+
+#[test]
+fn poseidon_with_a_small_matrix_agrees_with_its_description() {
+    let circulant = [17, 15, 41, 16, 2, 28, 13, 13, 39, 18, 34, 20];
+    let entry = |i: usize, j: usize| circulant[(12 + j - i) % 12] + if i + j == 0 { 8 } else { 0 };
+    // Rounds go four at a time, and these leave each remainder. Twice the matrix is too large for that.
+    for (partial_rounds, scale) in [(12, 1), (13, 1), (14, 1), (203, 1), (22, 2)] {
+        let matrix = Matrix::from_fn(12, |i, j| Goldilocks::from(scale * entry(i, j))).unwrap();
+        let mut constants = extremes(12 * (2 + partial_rounds));
+        // So the extreme values are the ones that the first S-boxes see.
+        constants[..12].fill(Goldilocks::ZERO);
+        let poseidon = Poseidon::with_constants(2, partial_rounds, constants, matrix).unwrap();
+        let instance = Instance::new("small", poseidon).unwrap();
+        on_each_kernel(|| check_against_description(&instance, 203));
+    }
 }
 
 /// Every operation of a word, each applied straight to the inputs.

@@ -1,79 +1,46 @@
 //! The Goldilocks permutations, with one state lying along `V` vectors.
 
-use super::state::{affine, load, store};
 use super::vector::Vector;
 use crate::Goldilocks;
 use crate::kernels::goldilocks::Factors;
-use crate::kernels::simd::goldilocks::{Split, add, canonical, factors, mul_add};
-use crate::kernels::simd::{Simd, each};
-use crate::kernels::{Hades, SmallMatrix};
+use crate::kernels::hades::SmallHades;
+use crate::kernels::simd::goldilocks::{Split, canonical};
+use crate::kernels::simd::state::{add_column, halves, layer, load, store};
+use crate::kernels::simd::{self, Simd, each};
+use crate::kernels::{Layers, SmallMatrix};
 
 #[target_feature(enable = "avx2")]
 pub(super) fn seventh_roots<const V: usize>(words: &mut [Goldilocks]) -> &mut [Goldilocks] {
     let mut groups = words.chunks_exact_mut(4 * V);
     for group in &mut groups {
-        store(load::<V>(group).seventh_root(), group);
+        let roots = load::<Vector, V>(group).seventh_root();
+        store(each!(i => canonical(roots[i])), group);
     }
     groups.into_remainder()
 }
 
+#[target_feature(enable = "avx2,bmi2")]
+pub(super) fn hades(hades: &SmallHades, states: &mut [Goldilocks]) {
+    simd::hades::singly::<Vector, 2, 3, 4>(hades, states);
+}
+
 #[target_feature(enable = "avx2")]
-pub(super) fn hades<const V: usize>(
-    hades: &Hades<Goldilocks>,
-    mds: &SmallMatrix,
-    states: &mut [Goldilocks],
-) {
-    for state in states.chunks_exact_mut(4 * V) {
-        let mut x = add(load::<V>(state), load(&hades.first));
-        for (half, constants) in hades.halves.iter().enumerate() {
-            for constants in constants.chunks_exact(4 * V) {
-                x = affine(mds, x.seventh_power(), load(constants));
-            }
-            store(x, state);
-            if half == 0 {
-                const HAS_WIDTH: &str = "the state has 4·V words";
-                match V {
-                    2 => hades.partial.apply_lazily::<8>(state.try_into().expect(HAS_WIDTH)),
-                    3 => hades.partial.apply_lazily::<12>(state.try_into().expect(HAS_WIDTH)),
-                    _ => hades.partial.apply_lazily::<16>(state.try_into().expect(HAS_WIDTH)),
-                }
-                x = load(state);
-            }
-        }
+pub(super) fn monolith(layers: &Layers, states: &mut [Goldilocks]) {
+    match layers.size {
+        8 => simd::monolith::singly::<Vector, 8, 2>(layers, states),
+        _ => simd::monolith::singly::<Vector, 12, 3>(layers, states),
     }
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn monolith<const V: usize>(
-    mds: &SmallMatrix,
-    constants: &[Goldilocks],
-    states: &mut [Goldilocks],
-) {
-    for state in states.chunks_exact_mut(4 * V) {
-        let mut x = affine(mds, load(state), [Vector::ZERO; V]);
-        for constants in constants.chunks_exact(4 * V) {
-            x[0] = canonical(x[0]).chi();
-            let before = each!(i => x[i].shifted_after(if i == 0 { Vector::ZERO } else { x[i - 1] }));
-            x = mul_add(factors(before), factors(before), each!(i => Split::of(x[i])));
-            x = affine(mds, x, load(constants));
-        }
-        store(x, state);
-    }
-}
-
-#[target_feature(enable = "avx2")]
-pub(super) fn rpo<const V: usize>(
-    mds: &SmallMatrix,
-    constants: &[Goldilocks],
-    states: &mut [Goldilocks],
-) {
-    for state in states.chunks_exact_mut(4 * V) {
-        let mut x = load::<V>(state);
-        for (step, constants) in constants.chunks_exact(4 * V).enumerate() {
-            x = affine(mds, x, load(constants));
+pub(super) fn rpo(layers: &Layers, states: &mut [Goldilocks]) {
+    for state in states.as_chunks_mut::<12>().0 {
+        let mut x = load(state);
+        for step in 0..layers.count {
+            x = layer::<Vector, 12, 3>(layers, step, x);
             x = if step.is_multiple_of(2) { x.seventh_power() } else { x.seventh_root() };
         }
-        store(x, state);
+        store([canonical(x[0]), canonical(x[1]), canonical(x[2])], state);
     }
 }
 
@@ -83,13 +50,20 @@ pub(super) fn tip5<const V: usize>(
     constants: &[Goldilocks],
     states: &mut [Goldilocks],
 ) {
+    let entries = &mds.entries[..2 * V * V];
     for state in states.chunks_exact_mut(4 * V) {
-        let mut x = load::<V>(state);
+        let mut x = load::<Vector, V>(state);
         for constants in constants.chunks_exact(4 * V) {
             let looked_up = over_rho(canonical(times_rho(x[0])).cube());
-            x = x.seventh_power();
-            x[0] = looked_up;
-            x = affine(mds, x, load(constants));
+            let mut images = x.seventh_power();
+            images[0] = looked_up;
+            let (words, constants) = (halves(&images), load::<Vector, V>(constants));
+            let mut sums = each!(i => Split::of(constants[i]));
+            // The last words come first, since the first four take longest.
+            for word in (0..4 * V).rev() {
+                add_column(&mut sums, entries, V * word, &words[word]);
+            }
+            x = each!(i => sums[i].join());
         }
         store(x, state);
     }

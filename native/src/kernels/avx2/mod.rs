@@ -9,32 +9,20 @@ mod packed;
 mod poseidon2;
 mod radix29;
 mod skyscraper;
-mod state;
 mod vector;
 
 use super::choice::{Kernel, note};
 use super::skyscraper::Round;
-use super::{Hades, Poseidon2, Rounds, SmallMatrix, allowed, lanes};
+use super::hades::SmallHades;
+use super::{Layers, Poseidon2, Rounds, SmallMatrix, allowed, lanes};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks};
 
-cpufeatures::new!(processor, "avx2");
+cpufeatures::new!(processor, "avx2", "bmi2");
 
-/// Proof that the processor has AVX2.
+/// Proof that the processor has AVX2, and BMI2, which came with it.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
-
-/// Calls the kernel for a state of 8, 12 or 16 words, which it takes as 2, 3 or 4 vectors.
-macro_rules! at_width {
-    ($width:expr, $($vectors:literal)|+, $kernel:ident $arguments:tt) => {{
-        note(Kernel::Avx2);
-        match $width / 4 {
-            // SAFETY: the caller's `self` proves that the processor has AVX2.
-            $($vectors => unsafe { hashes::$kernel::<$vectors> $arguments },)+
-            _ => unreachable!("the constructors admit no other width"),
-        }
-    }};
-}
 
 impl Avx2 {
     #[inline(always)]
@@ -78,26 +66,39 @@ impl Avx2 {
         unsafe {
             let rest = poseidon2::in_lanes(kernel, states);
             match kernel.diagonal.len() {
-                8 => poseidon2::singly::<2>(kernel, rest),
-                12 => poseidon2::singly::<3>(kernel, rest),
-                _ => poseidon2::singly::<4>(kernel, rest),
+                8 => poseidon2::singly::<8, 2>(kernel, rest),
+                12 => poseidon2::singly::<12, 3>(kernel, rest),
+                _ => poseidon2::singly::<16, 4>(kernel, rest),
             }
         }
     }
 
-    pub(super) fn hades(self, hades: &Hades<Goldilocks>, mds: &SmallMatrix, states: &mut [Goldilocks]) {
-        at_width!(mds.size, 2 | 3 | 4, hades(hades, mds, states))
+    pub(super) fn hades(self, hades: &SmallHades, states: &mut [Goldilocks]) {
+        note(Kernel::Avx2);
+        // SAFETY: `self` proves that the processor has AVX2 and BMI2.
+        unsafe { hashes::hades(hades, states) }
     }
 
-    pub(crate) fn monolith(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
-        at_width!(mds.size, 2 | 3, monolith(mds, constants, states))
+    pub(super) fn monolith(self, layers: &Layers, states: &mut [Goldilocks]) {
+        note(Kernel::Avx2);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { hashes::monolith(layers, states) }
     }
 
-    pub(crate) fn rpo(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
-        at_width!(mds.size, 3, rpo(mds, constants, states))
+    pub(crate) fn rpo(self, layers: &Layers, states: &mut [Goldilocks]) {
+        note(Kernel::Avx2);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { hashes::rpo(layers, states) }
     }
 
     pub(crate) fn tip5(self, mds: &SmallMatrix, constants: &[Goldilocks], states: &mut [Goldilocks]) {
-        at_width!(mds.size, 3 | 4, tip5(mds, constants, states))
+        note(Kernel::Avx2);
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe {
+            match mds.size {
+                12 => hashes::tip5::<3>(mds, constants, states),
+                _ => hashes::tip5::<4>(mds, constants, states),
+            }
+        }
     }
 }

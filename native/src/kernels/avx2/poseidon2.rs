@@ -1,11 +1,11 @@
 //! Poseidon2 on Goldilocks: four states in a lane each, and then each of the rest along the vectors.
 
-use super::state::{affine, load, store};
 use super::vector::Vector;
 use crate::Goldilocks;
 use crate::kernels::Poseidon2;
 use crate::kernels::goldilocks::{EPSILON, Factors, reduce_wide};
 use crate::kernels::simd::goldilocks::{Split, add, factors, mul_add_epsilon};
+use crate::kernels::simd::state::{layer, load, store};
 use crate::kernels::simd::{self, Simd};
 
 #[target_feature(enable = "avx2")]
@@ -16,20 +16,16 @@ pub(super) fn in_lanes<'a>(
     simd::poseidon2::in_lanes::<Vector>(kernel, states)
 }
 
-/// Permutes each state of 4·`V` words by itself.
+/// Permutes each state of `T` = 4·`V` words by itself.
 #[target_feature(enable = "avx2")]
-pub(super) fn singly<const V: usize>(kernel: &Poseidon2, states: &mut [Goldilocks]) {
-    let mds = &kernel.external_matrix;
-    let halves = kernel.external_constants.chunks_exact(kernel.external_constants.len() / 2);
-    for state in states.chunks_exact_mut(4 * V) {
-        let mut x = load::<V>(state);
-        for (half, constants) in halves.clone().enumerate() {
-            let first = load(constants);
-            x = if half == 0 { affine(mds, x, first) } else { add(internal_rounds_singly(kernel, x), first) };
-            for round in 1..=constants.len() / (4 * V) {
-                let rest = &constants[4 * V * round..];
-                let next = if rest.is_empty() { [Vector::ZERO; V] } else { load(rest) };
-                x = affine(mds, x.seventh_power(), next);
+pub(super) fn singly<const T: usize, const V: usize>(kernel: &Poseidon2, states: &mut [Goldilocks]) {
+    let half = kernel.layers.count / 2;
+    for state in states.as_chunks_mut::<T>().0 {
+        let mut x = load(state);
+        for index in 0..kernel.layers.count {
+            x = layer::<Vector, T, V>(&kernel.layers, index, if index == 0 { x } else { x.seventh_power() });
+            if index == half {
+                x = add(internal_rounds_singly(kernel, x), load(&kernel.resuming[..T]));
             }
         }
         store(x, state);
@@ -43,7 +39,7 @@ fn internal_rounds_singly<const V: usize>(kernel: &Poseidon2, mut x: [Vector; V]
     const OTHERS: Vector = Vector::new([0, !0, !0, !0]);
     let wide = |constant: Goldilocks| u128::from(u64::from(constant));
     let minus_epsilon = wide(-Goldilocks::from_canonical(EPSILON));
-    let (diagonal, corner) = (load(&kernel.diagonal), wide(kernel.diagonal[0] + 1.into()));
+    let (diagonal, corner) = (load(&kernel.diagonal[..4 * V]), wide(kernel.diagonal[0] + 1.into()));
     // Below p·2⁶⁴ + 2⁶⁹, which leaves room for a constant.
     let mut first = u128::from(x[0].lanes()[0]);
     for &constant in &kernel.internal_constants {

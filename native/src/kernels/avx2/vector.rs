@@ -5,6 +5,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use crate::kernels::goldilocks::EPSILON;
+use crate::kernels::simd::state::{Shuffle, ZIPPED_PIECES};
 use crate::kernels::simd::{Simd, operators};
 
 /// Makes a `Vector` of what the intrinsics give.
@@ -44,24 +45,10 @@ impl Vector {
         Self::new([value; 4])
     }
 
-    /// Half `index` of the lanes, least significant first, in both halves of every lane.
-    #[inline(always)]
-    pub(super) fn spread_half(&self, index: usize) -> Self {
-        // SAFETY: as in `new`.
-        let halves = unsafe { transmute::<&__m256i, &[i32; 8]>(&self.0) };
-        avx2!(_mm256_set1_epi32(halves[index]))
-    }
-
     /// All ones in the lanes where `self` is greater as a signed integer.
     #[inline(always)]
     pub(super) fn greater(self, other: Self) -> Self {
         avx2!(_mm256_cmpgt_epi64(self.0, other.0))
-    }
-
-    /// The last lane of `before`, then the first three of `self`.
-    #[inline(always)]
-    pub(super) fn shifted_after(self, before: Self) -> Self {
-        avx2!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)))
     }
 
     /// The sum of the lanes of `self`, and that of `other`.
@@ -163,6 +150,53 @@ impl Simd for Vector {
     #[inline(always)]
     fn epsilon_if_greater(self, other: Self) -> Self {
         self.greater(other) >> 32
+    }
+}
+
+impl Shuffle for Vector {
+    #[inline(always)]
+    fn shifted_after(self, before: Self) -> Self {
+        avx2!(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn spread_pair(self, index: usize) -> Self {
+        avx2!(match index {
+            0 => _mm256_permute2x128_si256::<0x00>(self.0, self.0),
+            _ => _mm256_permute2x128_si256::<0x11>(self.0, self.0),
+        })
+    }
+
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn pinned(mut x: __m256i) -> __m256i {
+            // SAFETY: there is no instruction.
+            unsafe { asm!("/* {} */", inout(ymm_reg) x, options(nomem, nostack, preserves_flags)) };
+            x
+        }
+        avx2!(pinned(self.0))
+    }
+
+    #[inline(always)]
+    fn zip_pieces(self) -> Self {
+        avx2!(_mm256_shuffle_epi8(self.0, Self::from_fn(|lane| ZIPPED_PIECES[lane % 2]).0))
+    }
+
+    #[inline(always)]
+    fn add_piece_products(self, a: Self, b: Self) -> Self {
+        avx2!(_mm256_add_epi32(self.0, _mm256_madd_epi16(a.0, b.0)))
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> [Self; 2] {
+        [avx2!(_mm256_unpacklo_epi64(self.0, next.0)), avx2!(_mm256_unpackhi_epi64(self.0, next.0))]
+    }
+
+    #[inline(always)]
+    fn spread_half(half: u32) -> Self {
+        avx2!(_mm256_set1_epi32(half as i32))
     }
 }
 

@@ -5,11 +5,16 @@ use core::ops::Add;
 use super::{Simd, each};
 use crate::kernels::goldilocks::Factors;
 
-/// The residues in [0, p). Adding 2⁶⁴ − p carries exactly for the lanes from p up.
+/// The residues in [0, p).
 #[inline(always)]
 pub(crate) fn canonical<S: Simd>(x: S) -> S {
-    let reduced = x + S::EPSILON;
-    x.and_not(reduced).select(reduced, x)
+    canonical_sum(x, S::ZERO)
+}
+
+/// `large + small` in [0, p), for `small` below 2⁶³ − ε. Adding 2⁶⁴ − p carries exactly from p up.
+#[inline(always)]
+pub(crate) fn canonical_sum<S: Simd>(large: S, small: S) -> S {
+    (large + S::EPSILON + small).if_wrapped(large, large + small)
 }
 
 /// `low + 2⁶⁴·high`, with 2⁶⁴ ≡ 2³² − 1 and 2⁹⁶ ≡ −1.
@@ -153,14 +158,20 @@ impl<S: Simd> Split<S> {
         Self { low: wrapped - (high << 32), high }
     }
 
-    /// One lazy value again. Both parts must be below 2⁶².
+    /// The residue in [0, p). Both parts must be below 2⁶².
     #[inline(always)]
     pub(crate) fn join(self) -> S {
         debug_assert!((0..S::LANES).all(|lane| (self.low | self.high).lane(lane) < 1 << 62));
-        // The second summand is below 2⁶³, so the sum carries where it loses its top bit.
-        let large = self.high << 32;
-        let sum = large + (self.low + self.high.high_as_factor().mul_low(S::EPSILON));
-        large.and_not(sum).select(sum + S::EPSILON, sum)
+        canonical_sum(self.high << 32, self.low + self.high.high_as_factor().mul_low(S::EPSILON))
+    }
+
+    /// [`join`](Self::join) for any parts whose value is below 2⁹⁶.
+    #[inline(always)]
+    pub(crate) fn join_wide(self) -> S {
+        let high = self.high + (self.low >> 32);
+        let low = self.low.under(high) ^ S::BIAS;
+        let sum = low + high.high_as_factor().mul_low(S::EPSILON);
+        (sum ^ S::BIAS) + low.epsilon_if_greater(sum)
     }
 }
 
@@ -173,7 +184,12 @@ impl<S: Simd> Add for Split<S> {
     }
 }
 
+/// `a + b`, for `b` below p.
 #[inline(always)]
 pub(crate) fn add<S: Simd, const V: usize>(a: [S; V], b: [S; V]) -> [S; V] {
-    each!(i => (Split::of(a[i]) + Split::of(b[i])).join())
+    each!(i => {
+        let biased = a[i] ^ S::BIAS;
+        let sum = biased + b[i];
+        (sum ^ S::BIAS) + biased.epsilon_if_greater(sum)
+    })
 }

@@ -1,83 +1,116 @@
-//! Poseidon on Goldilocks with a matrix of small entries, and a state in each lane.
+//! Poseidon on Goldilocks with a matrix of small entries, and one state lying along the vectors.
 
-use super::goldilocks::{Split, add, canonical};
-use super::{Simd, each};
+use core::array::from_fn;
+use core::hint::black_box;
+
+use super::each;
+use super::goldilocks::{Split, add};
+use super::scalar::Scalar;
+use super::state::{Shuffle, add_column, halves, layer, load, store};
 use crate::Goldilocks;
 use crate::kernels::goldilocks::Factors;
-use crate::kernels::{Hades, SmallMatrix};
+use crate::kernels::hades::SmallHades;
+use crate::kernels::leaps::{Column, Leaps, STEPS, WIDTH};
 
-/// Permutes as many states at a time as there are lanes, and returns those left over.
+/// Permutes each state by itself, and needs BMI2. Eight words fill `U` vectors, a state fills `V`,
+/// and the outputs of a leap fill `W`.
 #[inline(always)]
-pub(crate) fn in_lanes<'a, S: Simd>(
-    hades: &Hades<Goldilocks>,
-    mds: &SmallMatrix,
-    states: &'a mut [Goldilocks],
-) -> &'a mut [Goldilocks] {
-    match mds.size {
-        12 => at_width::<S, 12, 3>(hades, mds, states),
-        _ => states,
-    }
-}
-
-/// A state has `T` words, as `V` quads.
-#[inline(always)]
-fn at_width<'a, S: Simd, const T: usize, const V: usize>(
-    hades: &Hades<Goldilocks>,
-    mds: &SmallMatrix,
-    states: &'a mut [Goldilocks],
-) -> &'a mut [Goldilocks] {
-    let mut groups = states.as_chunks_mut::<T>().0.chunks_exact_mut(S::LANES);
-    for group in &mut groups {
-        let mut x = [[S::ZERO; 4]; V];
-        for (i, word) in x.as_flattened_mut().iter_mut().enumerate() {
-            [*word] = add([S::from_fn(|lane| group[lane][i].into())], [S::splat(hades.first[i].into())]);
-        }
-        let phases = [(&hades.halves[0], true), (&hades.middle, false), (&hades.halves[1], true)];
-        for (constants, is_full) in phases {
-            for constants in constants.as_chunks::<T>().0 {
-                if is_full {
-                    for quad in &mut x {
-                        *quad = quad.seventh_power();
-                    }
-                } else {
-                    [x[0][0]] = [x[0][0]].seventh_power();
-                }
-                affine::<S, T, V>(&mut x, mds, constants);
-            }
-        }
-        for (i, &word) in x.as_flattened().iter().enumerate() {
-            let words = canonical(word);
-            for (lane, state) in group.iter_mut().enumerate() {
-                state[i] = Goldilocks::from_canonical(words.lane(lane));
-            }
-        }
-    }
-    groups.into_remainder().as_flattened_mut()
-}
-
-#[inline(always)]
-fn affine<S: Simd, const T: usize, const V: usize>(
-    x: &mut [[S; 4]; V],
-    mds: &SmallMatrix,
-    constants: &[Goldilocks; T],
+pub(crate) fn singly<S: Shuffle, const U: usize, const V: usize, const W: usize>(
+    hades: &SmallHades,
+    states: &mut [Goldilocks],
 ) {
-    let mut sums = [[Split::ZERO; 4]; V];
-    for (sum, &constant) in sums.as_flattened_mut().iter_mut().zip(constants) {
-        *sum = Split::of(S::splat(constant.into()));
-    }
-    // The first word comes last, since a partial round takes longest over it.
-    for (&word, column) in x.as_flattened().iter().zip(&mds.entries.as_chunks::<V>().0[..T]).rev() {
-        let high = word.high_as_factor();
-        sums = each!(q => {
-            let mut quad = sums[q];
-            for (sum, entry) in quad.iter_mut().zip(column[q].0) {
-                let entry = S::splat(entry);
-                *sum = *sum + Split { low: entry.mul_low(word), high: entry.mul_low(high) };
+    for state in states.as_chunks_mut::<WIDTH>().0 {
+        let mut x = add(load::<S, V>(state), load(&hades.first));
+        for round in 0..2 * hades.half {
+            let last = x[U];
+            let last = black_box(&last);
+            let inputs = Shared::<S, U>(from_fn(|i| x[i]), from_fn(|i| Scalar(last.lane(i))));
+            let Shared(vectors, scalars) = inputs.seventh_power();
+            x[..U].copy_from_slice(&vectors);
+            x[U] = S::from_fn(|lane| scalars[lane % 4].0);
+            if let Some(index) = hades.layer_after(round) {
+                x = layer::<S, WIDTH, V>(&hades.layers, index, x);
+                continue;
             }
-            quad
-        });
+            let ([long, short], mut first) = (&hades.leaps, x[0].lane(0));
+            for offsets in &long.offsets {
+                x = leap::<S, V, W>(long, STEPS, offsets, x, &mut first);
+            }
+            x = leap::<S, V, W>(short, short.steps, &short.offsets[0], x, &mut first);
+        }
+        store(x, state);
     }
-    for (word, sum) in x.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-        *word = sum.join();
+}
+
+/// Eight words in vectors and four in scalar registers, which keeps more of the processor busy.
+#[derive(Clone, Copy)]
+struct Shared<S, const U: usize>([S; U], [Scalar; 4]);
+
+impl<S: Shuffle, const U: usize> Shared<S, U> {
+    /// `vectors` beside the products of `a` and `b`. Pinning makes the two kinds of work alternate.
+    #[inline(always)]
+    fn beside(mut vectors: [S; U], a: [Scalar; 4], b: [Scalar; 4]) -> Self {
+        let scalars =
+            [a[0].product(b[0]), a[1].product(b[1]), a[2].product(b[2]), a[3].product(b[3])];
+        for vector in &mut vectors {
+            *vector = vector.pinned();
+        }
+        Self(vectors, scalars)
     }
+}
+
+impl<S: Shuffle, const U: usize> Factors for Shared<S, U> {
+    #[inline(always)]
+    fn product(self, other: Self) -> Self {
+        Self::beside(self.0.product(other.0), self.1, other.1)
+    }
+
+    #[inline(always)]
+    fn squared(self) -> Self {
+        Self::beside(self.0.squared(), self.1, self.1)
+    }
+}
+
+/// The S-boxes form one long chain, so the `first` word stays in a scalar register, where they have
+/// the least delay. The vectors do the rest of the leap between its links.
+#[inline(always)]
+fn leap<S: Shuffle, const V: usize, const W: usize>(
+    leaps: &Leaps,
+    steps: usize,
+    [low, high]: &[Column; 2],
+    x: [S; V],
+    first: &mut u64,
+) -> [S; V] {
+    // Hidden from the compiler, the entries are read where they lie and not copied to the stack.
+    let (words, leaps) = (&halves(&x)[1..WIDTH], black_box(leaps));
+    let mut sums = [Split::ZERO; W];
+    for (i, sum) in sums.iter_mut().enumerate() {
+        *sum = Split { low: S::nth(low, i), high: S::nth(high, i) };
+    }
+    // The chain waits for the last vector, which has the words' share of each S-box's input.
+    for (column, word) in leaps.words.iter().zip(words) {
+        add_column(&mut sums[W - 1..], column, W - 1, word);
+    }
+    let shares = sums[W - 1];
+    let (shares, mut firsts) = (black_box(&shares), [0; STEPS]);
+    macro_rules! unrolled {
+        ($($step:literal)+) => {$(
+            if $step < steps {
+                firsts[$step] = *first;
+                let lane = S::LANES - STEPS + $step;
+                let mut input = u128::from(shares.low.lane(lane)) + (u128::from(shares.high.lane(lane)) << 32);
+                for earlier in 0..$step + 1 {
+                    input += u128::from(firsts[earlier]) * u128::from(leaps.echoes[$step - earlier]);
+                }
+                let word = [*first as u32, (*first >> 32) as u32];
+                add_column(&mut sums[..V], &leaps.firsts[$step], 0, &word);
+                *first = Scalar::of(input).seventh_power().0;
+            }
+            for word in 4 * $step..(4 * $step + 4).min(WIDTH - 1) {
+                add_column(&mut sums[..W - 1], &leaps.words[word], 0, &words[word]);
+            }
+        )+};
+    }
+    unrolled!(0 1 2 3);
+    each!(i => sums[i].join_wide())
 }

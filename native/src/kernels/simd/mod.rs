@@ -3,7 +3,11 @@
 
 pub(super) mod goldilocks;
 pub(super) mod hades;
+pub(super) mod hades_lanes;
+pub(super) mod monolith;
 pub(super) mod poseidon2;
+mod scalar;
+pub(super) mod state;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
@@ -52,6 +56,12 @@ pub(crate) trait Simd:
 
     /// ε in the lanes where `self` is greater, and 0 in the others.
     fn epsilon_if_greater(self, other: Self) -> Self;
+
+    /// `self` where it has wrapped in growing from `start` by less than 2⁶³, and else `otherwise`.
+    #[inline(always)]
+    fn if_wrapped(self, start: Self, otherwise: Self) -> Self {
+        start.and_not(self).select(self, otherwise)
+    }
 
     /// The χ-like map of Monolith and Skyscraper on each byte, as in `bars::chi`.
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use super::goldilocks::{Factor, Split, add, canonical, factors, mul_add_epsilon, split_product};
+use super::goldilocks::{Factor, Split, add, factors, mul_add_epsilon, split_product};
 use super::{Simd, each};
 use crate::Goldilocks;
 use crate::kernels::Poseidon2;
@@ -41,7 +41,7 @@ fn at_width<'a, S: Simd, const T: usize, const V: usize>(
         internal_rounds::<S, V>(&mut x, kernel);
         external_rounds::<S, T, V>(&mut x, last);
         for i in 0..T {
-            let words = canonical(x[i].join());
+            let words = x[i].join();
             for (lane, state) in group.iter_mut().enumerate() {
                 state[i] = Goldilocks::from_canonical(words.lane(lane));
             }
