@@ -3,6 +3,7 @@
 cfg_select! {
     all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64") => {
         mod aes;
+        mod gfni;
         pub(super) use self::aes::{has_aes, has_vaes};
         use self::aes::run as run_fastest;
     }
@@ -14,7 +15,7 @@ cfg_select! {
         }
 
         fn run_fastest(state: &mut State, blocks: &[u8], q_mask: u64) {
-            rounds::run::<u128, u128>(state, blocks, q_mask);
+            rounds::run::<u128>(state, blocks, q_mask);
         }
     }
 }

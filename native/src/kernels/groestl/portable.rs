@@ -27,6 +27,11 @@ impl Register for u128 {
     }
 
     #[inline(always)]
+    fn swap(self) -> Self {
+        self.rotate_left(64)
+    }
+
+    #[inline(always)]
     fn double(self) -> Self {
         let double = |word: u64| {
             let is_low = !word >> 7 & ONES;
@@ -36,8 +41,8 @@ impl Register for u128 {
     }
 
     #[inline(always)]
-    fn substitute_and_shift(rows: &mut [Self; 8], sources: &[Self; 8], key: Self) {
-        let halves = [0, 1].map(|half| substitute(&rows.map(|row| row.lane(0)[half])));
+    fn substitute_and_shift(rows: &mut [Self], sources: &[Self], key: Self) {
+        let halves = [0, 1].map(|half| substitute(&array::from_fn(|i| rows[i].lane(0)[half])));
         for (i, row) in rows.iter_mut().enumerate() {
             let bytes = Self::gather(|_| [halves[0][i], halves[1][i]]).to_le_bytes();
             let shifted = sources[i].to_le_bytes().map(|source| bytes[usize::from(source) % 16]);

@@ -2,6 +2,8 @@
 //!
 //! A lane is 16 bytes: a row of the long P or Q, or a row of the short P beside that of the short
 //! Q. ShiftBytes then stays within each lane, and MixBytes treats all its bytes alike.
+//!
+//! A short state can also be *folded* into four lanes, with row i beside row i + 4.
 
 use core::array;
 
@@ -26,15 +28,18 @@ pub(super) trait Register: Copy {
 
     fn xor(self, other: Self) -> Self;
 
+    /// Exchanges the halves of each lane.
+    fn swap(self) -> Self;
+
     /// 2·b ⊕ [`X8`] for each byte b, which takes one instruction less than 2·b.
     fn double(self) -> Self;
 
     /// Each byte becomes `key` xor the S-box's image of the byte that `sources` names in its lane.
-    fn substitute_and_shift(rows: &mut [Self; 8], sources: &[Self; 8], key: Self);
+    fn substitute_and_shift(rows: &mut [Self], sources: &[Self], key: Self);
 }
 
 /// The constants of one lane.
-struct Schedule {
+pub(super) struct Schedule {
     rounds: usize,
     sources: [Lane; 8],
     /// All ones in the bytes of Q.
@@ -44,8 +49,9 @@ struct Schedule {
 }
 
 impl Schedule {
-    /// The first half of the lane belongs to `halves[0]`, and the second to `halves[1]`.
-    const fn new(halves: [Permutation; 2]) -> Self {
+    /// The first half of the lane belongs to `halves[0]`, and the second to `halves[1]`. The second
+    /// is `fold` rows further down.
+    const fn new(halves: [Permutation; 2], fold: usize) -> Self {
         let (rounds, columns) = (halves[0].rounds, halves[0].columns);
         let mut schedule =
             Self { rounds, sources: [[0; 2]; 8], complement: [0; 2], constants: [[[0; 2]; 2]; 14] };
@@ -55,16 +61,17 @@ impl Schedule {
             let complement = if halves[half].is_q { u64::MAX } else { 0 };
             schedule.complement[half] = complement;
             let mut row = 0;
-            while row < 8 {
-                let source = byte - column + halves[half].source(row, column);
+            while row < 8 - fold {
+                let source = byte - column + halves[half].source(row + half * fold, column);
                 schedule.sources[row][half] |= (source as u64) << shift;
                 row += 1;
             }
             let mut round = 0;
             while round < rounds {
                 let constant = halves[half].constant(round, column) ^ complement;
+                let constant = constant >> (8 * half * fold);
                 schedule.constants[round][0][half] |= (constant & 0xff) << shift;
-                schedule.constants[round][1][half] |= (constant >> 56) << shift;
+                schedule.constants[round][1][half] |= (constant >> (56 - 8 * fold) & 0xff) << shift;
                 round += 1;
             }
             byte += 1;
@@ -73,73 +80,102 @@ impl Schedule {
     }
 }
 
-const SHORT_SCHEDULE: [Schedule; 1] = [Schedule::new(SHORT)];
-const LONG_SCHEDULES: [Schedule; 2] = [Schedule::new([LONG[0]; 2]), Schedule::new([LONG[1]; 2])];
+const SHORT_SCHEDULE: [Schedule; 1] = [Schedule::new(SHORT, 0)];
+pub(super) const FOLDED_SCHEDULES: [Schedule; 2] =
+    [Schedule::new([SHORT[0]; 2], 4), Schedule::new([SHORT[1]; 2], 4)];
+const LONG_SCHEDULES: [Schedule; 2] =
+    [Schedule::new([LONG[0]; 2], 0), Schedule::new([LONG[1]; 2], 0)];
+
+/// Row `i` mod 8 of the eight `rows`, or of four folded ones.
+#[inline(always)]
+fn row<R: Register, const N: usize>(rows: &[R; N], i: usize) -> R {
+    if i % 8 < N { rows[i % N] } else { rows[i % N].swap() }
+}
 
 /// MixBytes, of rows that have [`X8`] xored into each byte. That cancels what `double` adds.
 #[inline(always)]
-pub(super) fn mix_bytes<R: Register>(a: &mut [R; 8]) {
+pub(super) fn mix_bytes<R: Register, const N: usize>(a: &mut [R; N]) {
     let (mut t, mut x, mut y) = (*a, *a, *a);
-    for i in 0..8 {
-        t[i] = a[i].xor(a[(i + 1) % 8]);
+    // The sums may start from any row. Folded rows need the fewest swaps if that is row 4 for
+    // `t` and `y`, and three rows later for `x`.
+    let (start, later) = if N == 8 { (0, 0) } else { (4, 3) };
+    for i in 0..N {
+        t[i] = row(a, i + start).xor(row(a, i + start + 1));
     }
-    for i in 0..8 {
-        y[i] = t[i].xor(t[(i + 2) % 8]).xor(a[(i + 6) % 8]);
-        x[i] = t[i].xor(t[(i + 3) % 8]).double();
+    for i in 0..N {
+        y[i] = t[i].xor(row(&t, i + 2)).xor(row(a, i + start + 6));
+        x[i] = row(&t, i + start + later).xor(row(&t, i + start + later + 3)).double();
     }
-    for i in 0..8 {
-        a[i] = x[(i + 3) % 8].xor(y[(i + 7) % 8]).double().xor(y[(i + 4) % 8]);
+    for i in 0..N {
+        a[i] =
+            row(&x, i + 3 - later).xor(row(&y, i + 7 - start)).double().xor(row(&y, i + 4 - start));
     }
 }
 
-/// Permutes `R::LANES` lanes, each by its schedule.
+/// Permutes each lane of the `rows` by its schedule.
 #[inline(always)]
-fn permute<R: Register>(lanes: &mut [[Lane; 8]], schedules: &[Schedule]) {
+pub(super) fn permute<R: Register, const N: usize>(rows: &mut [R; N], schedules: &[Schedule]) {
     // MixBytes triples a column of equal bytes, so 0x55 before it is the next round's complement.
     let key =
         R::gather(|n| schedules[n].complement.map(|q| q & (0x55 * ONES) ^ (X8 as u64 * ONES)));
-    let complement = R::gather(|n| schedules[n].complement);
-    let (mut rows, mut sources) = ([key; 8], [key; 8]);
-    for i in 0..8 {
-        rows[i] = R::gather(|n| lanes[n][i]).xor(complement);
+    let (complement, mut sources) = (R::gather(|n| schedules[n].complement), [key; N]);
+    for i in 0..N {
+        rows[i] = rows[i].xor(complement);
         sources[i] = R::gather(|n| schedules[n].sources[i]);
     }
     for round in 0..schedules[0].rounds {
         rows[0] = rows[0].xor(R::gather(|n| schedules[n].constants[round][0]));
-        rows[7] = rows[7].xor(R::gather(|n| schedules[n].constants[round][1]));
-        R::substitute_and_shift(&mut rows, &sources, key);
-        mix_bytes(&mut rows);
+        rows[N - 1] = rows[N - 1].xor(R::gather(|n| schedules[n].constants[round][1]));
+        R::substitute_and_shift(rows, &sources, key);
+        mix_bytes(rows);
     }
+    for row in rows {
+        *row = row.xor(complement);
+    }
+}
+
+/// [`permute`], on `R::LANES` lanes in memory.
+#[inline(always)]
+fn permute_lanes<R: Register>(lanes: &mut [[Lane; 8]], schedules: &[Schedule]) {
+    let mut rows = [R::gather(|_| [0; 2]); 8];
+    for i in 0..8 {
+        rows[i] = R::gather(|n| lanes[n][i]);
+    }
+    permute(&mut rows, schedules);
     for (n, lane) in lanes.iter_mut().enumerate() {
         for i in 0..8 {
-            lane[i] = rows[i].xor(complement).lane(n);
+            lane[i] = rows[i].lane(n);
         }
     }
 }
 
-/// For each block m, h becomes P(h ⊕ m) ⊕ (Q(m) & `q_mask`) ⊕ h. `Short` has one lane.
+/// For each block m, h becomes P(h ⊕ m) ⊕ (Q(m) & `q_mask`) ⊕ h. `R` has one lane.
 #[inline(always)]
-pub(super) fn run<Short: Register, Long: Register>(state: &mut State, blocks: &[u8], q_mask: u64) {
-    let [left, right] = &mut state.halves;
-    if !state.is_long {
-        for block in blocks.as_chunks().0 {
-            let m = read_rows(block);
-            let mut lanes = [array::from_fn(|i| [left[i] ^ m[i], m[i]])];
-            permute::<Short>(&mut lanes, &SHORT_SCHEDULE);
-            left.iter_mut().zip(lanes[0]).for_each(|(h, [p, q])| *h ^= p ^ q & q_mask);
-        }
-        return;
+pub(super) fn run<R: Register>(state: &mut State, blocks: &[u8], q_mask: u64) {
+    if state.is_long {
+        return run_long::<R>(state, blocks, q_mask);
     }
+    let left = &mut state.halves[0];
+    for block in blocks.as_chunks().0 {
+        let m = read_rows(block);
+        let mut lanes = [array::from_fn(|i| [left[i] ^ m[i], m[i]])];
+        permute_lanes::<R>(&mut lanes, &SHORT_SCHEDULE);
+        left.iter_mut().zip(lanes[0]).for_each(|(h, [p, q])| *h ^= p ^ q & q_mask);
+    }
+}
+
+/// [`run`] for a long state, where `R` may have two lanes.
+#[inline(always)]
+pub(super) fn run_long<R: Register>(state: &mut State, blocks: &[u8], q_mask: u64) {
+    let [left, right] = &mut state.halves;
     for [first, second] in blocks.as_chunks().0.as_chunks().0 {
         let m = [read_rows(first), read_rows(second)];
         let mut lanes = [
             array::from_fn(|i| [left[i] ^ m[0][i], right[i] ^ m[1][i]]),
             array::from_fn(|i| [m[0][i], m[1][i]]),
         ];
-        for (lanes, schedules) in
-            lanes.chunks_mut(Long::LANES).zip(LONG_SCHEDULES.chunks(Long::LANES))
-        {
-            permute::<Long>(lanes, schedules);
+        for (lanes, schedules) in lanes.chunks_mut(R::LANES).zip(LONG_SCHEDULES.chunks(R::LANES)) {
+            permute_lanes::<R>(lanes, schedules);
         }
         for (i, (p, q)) in lanes[0].iter().zip(lanes[1]).enumerate() {
             left[i] ^= p[0] ^ q[0] & q_mask;
@@ -176,7 +212,7 @@ fn read_rows(bytes: &[u8; 64]) -> [u64; 8] {
 #[derive(Clone)]
 pub(crate) struct State {
     /// Columns 0 to 7, and 8 to 15 if there are so many.
-    halves: [[u64; 8]; 2],
+    pub(super) halves: [[u64; 8]; 2],
     pub(super) is_long: bool,
 }
 
