@@ -7,9 +7,9 @@ use core::arch::x86_64::*;
 use core::array::from_fn;
 use core::mem::transmute;
 
+use super::rounds::{self, FOLDED_SCHEDULES, Lane, Register, State, X8};
 use crate::kernels::allowed;
 use crate::kernels::choice::{Kernel, note};
-use super::rounds::{self, FOLDED_SCHEDULES, Lane, Register, State, X8};
 
 cpufeatures::new!(aes, "aes", "ssse3");
 cpufeatures::new!(vaes, "aes", "avx2", "vaes");
@@ -80,7 +80,9 @@ fn read_folded(block: &[u8; 64]) -> [TwoLanes; 4] {
     // Two columns become their pairs of bytes in the rows 0, 4, 1, 5, 2, 6, 3 and 7.
     let order = TwoLanes::gather(|_| [0x0d05_0901_0c04_0800, 0x0f07_0b03_0e06_0a02]);
     let column = |index: usize| u64::from_le_bytes(block.as_chunks().0[index]);
-    let pairs = |first| _mm256_shuffle_epi8(TwoLanes::gather(|_| [column(first), column(first + 1)]).0, order.0);
+    let pairs = |first| {
+        _mm256_shuffle_epi8(TwoLanes::gather(|_| [column(first), column(first + 1)]).0, order.0)
+    };
     let (a, b, c, d) = (pairs(0), pairs(2), pairs(4), pairs(6));
     let (upper_left, lower_left) = (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b));
     let (upper_right, lower_right) = (_mm256_unpacklo_epi16(c, d), _mm256_unpackhi_epi16(c, d));

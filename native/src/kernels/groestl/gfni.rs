@@ -140,13 +140,13 @@ fn round<const N: usize>(tables: &Tables<N>, index: usize, x: [__m512i; N]) -> [
     const MATRICES: [u64; 8] =
         [matrix(2), matrix(2), matrix(3), matrix(4), matrix(5), matrix(3), matrix(5), matrix(7)];
     let mut result = x;
-    for i in 0..N {
+    for (i, sum) in result.iter_mut().enumerate() {
         let sources = vector(tables.sources[i]);
         let shifted = match N {
             1 => _mm512_permutexvar_epi8(sources, x[0]),
             _ => _mm512_permutex2var_epi8(x[0], sources, x[N - 1]),
         };
-        result[i] = vector(tables.constants[index][i]);
+        *sum = vector(tables.constants[index][i]);
         for (row, matrix) in MATRICES.into_iter().enumerate() {
             let multiple = _mm512_gf2p8affineinv_epi64_epi8::<0>(shifted, vector([matrix; 8]));
             let term = if row == 0 {
@@ -154,7 +154,7 @@ fn round<const N: usize>(tables: &Tables<N>, index: usize, x: [__m512i; N]) -> [
             } else {
                 _mm512_shuffle_epi8(multiple, vector(tables.rotations[row]))
             };
-            result[i] = _mm512_xor_si512(result[i], term);
+            *sum = _mm512_xor_si512(*sum, term);
         }
     }
     result

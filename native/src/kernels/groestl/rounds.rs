@@ -99,15 +99,15 @@ pub(super) fn mix_bytes<R: Register, const N: usize>(a: &mut [R; N]) {
     // The sums may start from any row. Folded rows need the fewest swaps if that is row 4 for
     // `t` and `y`, and three rows later for `x`.
     let (start, later) = if N == 8 { (0, 0) } else { (4, 3) };
-    for i in 0..N {
-        t[i] = row(a, i + start).xor(row(a, i + start + 1));
+    for (i, t) in t.iter_mut().enumerate() {
+        *t = row(a, i + start).xor(row(a, i + start + 1));
     }
     for i in 0..N {
         y[i] = t[i].xor(row(&t, i + 2)).xor(row(a, i + start + 6));
         x[i] = row(&t, i + start + later).xor(row(&t, i + start + later + 3)).double();
     }
-    for i in 0..N {
-        a[i] =
+    for (i, a) in a.iter_mut().enumerate() {
+        *a =
             row(&x, i + 3 - later).xor(row(&y, i + 7 - start)).double().xor(row(&y, i + 4 - start));
     }
 }

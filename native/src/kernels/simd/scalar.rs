@@ -1,4 +1,4 @@
-//! Goldilocks in scalar registers, with the least delay. The compiler's own choice of instructions
+//! Goldilocks in scalar registers, with little delay. The compiler's own choice of instructions
 //! has more, and it would move them away from the vector code that they are meant to overlap.
 
 use core::arch::asm;
@@ -24,13 +24,11 @@ impl Scalar {
                 // The high word is worth ε, and so is a carry.
                 "shlx {worth}, {high}, {half}",
                 "sub {worth}, {high}",
-                "mov {high}, {low}",
-                "sub {high}, {p}",
-                "add {high}, {worth}",
                 "add {low}, {worth}",
-                "cmovc {low}, {high}",
+                "sbb {worth:e}, {worth:e}",
+                "add {low}, {worth}",
                 low = inout(reg) low, high = inout(reg) (wide >> 64) as u64 => _, worth = out(reg) _,
-                half = in(reg) 32u64, p = in(reg) P,
+                half = in(reg) 32u64,
                 options(nomem, nostack),
             );
         }
@@ -48,15 +46,13 @@ impl Factors for Scalar {
                 "mulx {high}, {low}, {other}",
                 // The multiple of p that has the low word l + 2³²·h has the high word 2³²·(l + h) − h.
                 "shlx {a}, {low}, {half}",
-                "rorx {b}, {low}, 32",
-                "add {b:e}, {low:e}",
                 "add {low}, {a}",
-                "sbb {low}, {b}",
-                "lea {a}, [{high} + {p}]",
-                "sub {a}, {low}",
+                "shrx {a}, {low}, {half}",
+                "sbb {low}, {a}",
                 "sub {high}, {low}",
+                "lea {a}, [{high} + {p}]",
                 "cmovc {high}, {a}",
-                high = out(reg) high, low = out(reg) _, a = out(reg) _, b = out(reg) _,
+                high = out(reg) high, low = out(reg) _, a = out(reg) _,
                 in("rdx") self.0, other = in(reg) other.0, half = in(reg) 32u64, p = in(reg) P,
                 options(nomem, nostack),
             );
