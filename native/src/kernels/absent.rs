@@ -4,7 +4,7 @@
 use super::multiplier::Portable;
 use super::skyscraper::Round;
 use super::hades::SmallHades;
-use super::{Layers, Poseidon2, Rounds, SmallMatrix};
+use super::{Layers, Poseidon2, Rounds, Skyscraper, SmallMatrix};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks as G};
 
@@ -79,8 +79,7 @@ impl Avx512 {
         match self {}
     }
 
-    #[allow(clippy::extra_unused_type_parameters)]
-    pub(super) fn skyscraper<'a, F>(self, _: &[Round], _: &'a mut [[Limbs; 2]]) -> &'a mut [[Limbs; 2]] {
+    pub(super) fn skyscraper<'a, F>(self, _: &Skyscraper<F>, _: &'a mut [Limbs]) -> &'a mut [Limbs] {
         match self {}
     }
 }

@@ -9,9 +9,9 @@ use core::mem::transmute;
 
 use super::choice::{Kernel, note};
 use super::goldilocks::EPSILON;
-use super::simd::{self, Simd, operators};
 use super::hades::SmallHades;
 use super::simd::state::{Shuffle, ZIPPED_PIECES};
+use super::simd::{self, Simd, operators};
 use super::{Layers, Poseidon2, allowed};
 use crate::Goldilocks;
 
@@ -163,12 +163,20 @@ impl Simd for Vector {
 
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
-        avx512!(_mm512_mask_mov_epi64(clear.0, _mm512_cmplt_epi64_mask(self.0, Self::ZERO.0), set.0))
+        avx512!(_mm512_mask_mov_epi64(
+            clear.0,
+            _mm512_cmplt_epi64_mask(self.0, Self::ZERO.0),
+            set.0
+        ))
     }
 
     #[inline(always)]
     fn if_wrapped(self, start: Self, otherwise: Self) -> Self {
-        avx512!(_mm512_mask_mov_epi64(otherwise.0, _mm512_cmplt_epu64_mask(self.0, start.0), self.0))
+        avx512!(_mm512_mask_mov_epi64(
+            otherwise.0,
+            _mm512_cmplt_epu64_mask(self.0, start.0),
+            self.0
+        ))
     }
 
     #[inline(always)]
@@ -191,7 +199,10 @@ impl Shuffle for Vector {
 
     #[inline(always)]
     fn spread_pair(self, index: usize) -> Self {
-        avx512!(_mm512_permutexvar_epi64(Self::from_fn(|lane| (2 * index + lane % 2) as u64).0, self.0))
+        avx512!(_mm512_permutexvar_epi64(
+            Self::from_fn(|lane| (2 * index + lane % 2) as u64).0,
+            self.0
+        ))
     }
 
     #[inline(always)]

@@ -28,7 +28,7 @@ pub enum Kernel {
     Avx2,
     /// AVX-512F and BW, for Poseidon, Monolith and batches of Poseidon2 on Goldilocks.
     Avx512,
-    /// AVX-512 IFMA, for batches in the big fields.
+    /// AVX-512 IFMA for batches in the big fields and of Poseidon2 on Goldilocks, and GFNI for Grøstl.
     Ifma,
 }
 

@@ -8,7 +8,7 @@ use super::leaps::WIDTH;
 use super::montgomery::with_multiplier;
 use super::race::Race;
 use super::{Adx, Avx2, Avx512, Hades, Ifma, Layers, Poseidon2, Rounds, Skyscraper};
-use super::{as_goldilocks, downcast, is_big, residues_mut};
+use super::{as_goldilocks, is_big, residues_mut};
 use crate::field::limbs::Limbs;
 use crate::{Bn254, Field, Goldilocks, Word};
 
@@ -37,7 +37,7 @@ fn run_with<F: Field>(kernel: Kernel, rounds: &impl Rounds<F>, width: usize, mut
         }
         note_adx();
     }
-    states.chunks_exact_mut(width).for_each(|state| rounds.run(state));
+    states.chunks_exact_mut(width).for_each(|state| rounds.run_one(state));
 }
 
 /// The mix of products and sums that most descriptions have. With fewer rounds, moving the states
@@ -132,43 +132,66 @@ impl Poseidon2 {
     /// Permutes the states and returns true, unless the processor lacks the instructions.
     #[inline]
     pub(crate) fn try_permute<F: Field>(&self, states: &mut [F]) -> bool {
-        static RACES: [Race; 2] = [const { Race::new() }; 2];
+        static RACE: Race = Race::new();
         let Some((avx2, states)) = Avx2::get().zip(as_goldilocks(states)) else { return false };
-        let permute = |avx512: Option<Avx512>, states: &mut [Goldilocks]| match avx512 {
-            Some(avx512) => avx2.poseidon2(self, avx512.poseidon2(self, states)),
-            None => avx2.poseidon2(self, states),
-        };
-        if states.len() < 8 * self.layers.size {
-            permute(None, states);
-        } else {
-            with_faster_vectors(&RACES, self.layers.size, states, permute);
+        let width = self.layers.size;
+        if states.len() < 8 * width {
+            avx2.poseidon2(self, states);
+            return true;
         }
+        let (avx512, ifma) = (Avx512::get(), Ifma::get());
+        let permute = |kernel, states: &mut [Goldilocks]| {
+            let rest = match (kernel, avx512, ifma) {
+                (Kernel::Ifma, _, Some(ifma)) => ifma.poseidon2(self, states),
+                (Kernel::Avx512, Some(avx512), _) => avx512.poseidon2(self, states),
+                _ => states,
+            };
+            avx2.poseidon2(self, rest);
+        };
+        let entrants = [
+            (Kernel::Avx2, true),
+            (Kernel::Avx512, avx512.is_some()),
+            (Kernel::Ifma, ifma.is_some()),
+        ];
+        let mut heat =
+            |kernel| permute(kernel, black_box(&mut [Goldilocks::ONE; 16 * HEAT][..width * HEAT]));
+        permute(RACE.winner(entrants, &mut heat), states);
         true
     }
 }
 
 impl<F: Field> Skyscraper<F> {
     pub(crate) fn permute(&self, states: &mut [F]) {
-        static RACE: Race = Race::new();
-        let (states, mut kernel) = (residues_mut(states).as_chunks_mut().0, Kernel::Adx);
-        if states.len() >= 4 {
-            let mut heat = |kernel| self.permute_with(kernel, black_box(&mut [[[1; 4]; 2]; HEAT]));
-            kernel = RACE.winner(big_entrants(), &mut heat);
+        static RACES: [Race; 3] = [const { Race::new() }; 3];
+        let (states, mut kernel) = (residues_mut(states), Kernel::Adx);
+        if states.len() >= 8 * self.degree {
+            let mut heat = |kernel| {
+                self.permute_with(
+                    kernel,
+                    black_box(&mut [[1; 4]; 6 * HEAT][..2 * self.degree * HEAT]),
+                );
+            };
+            kernel = RACES[self.degree - 1].winner(big_entrants(), &mut heat);
         }
         self.permute_with(kernel, states);
     }
 
-    fn permute_with(&self, kernel: Kernel, mut states: &mut [[Limbs; 2]]) {
-        if let Some(ifma) = (kernel == Kernel::Ifma && states.len() >= 16).then(Ifma::get).flatten()
+    fn permute_with(&self, kernel: Kernel, mut states: &mut [Limbs]) {
+        if let Some(ifma) = (kernel == Kernel::Ifma && states.len() >= 32).then(Ifma::get).flatten()
         {
-            states = ifma.skyscraper::<F>(&self.rounds, states);
+            states = ifma.skyscraper(self, states);
         }
+        note_adx();
+        if self.degree > 1 {
+            let states = states.chunks_exact_mut(2 * self.degree);
+            return with_multiplier!(multiplier => states.for_each(|it| self.in_extension(multiplier, it)));
+        }
+        let mut states = states.as_chunks_mut().0;
         if let Some(avx2) = (kernel >= Kernel::Avx2).then(Avx2::get).flatten() {
             let groups;
             (groups, states) = states.as_chunks_mut();
             avx2.skyscraper::<F>(&self.rounds, groups);
         }
-        note_adx();
         with_multiplier!(multiplier => {
             let (pairs, rest) = states.as_chunks_mut::<2>();
             pairs.iter_mut().for_each(|pair| self.interleave(multiplier, pair));

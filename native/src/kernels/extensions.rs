@@ -13,7 +13,7 @@ pub struct Extensions {
     pub avx2: bool,
     /// AVX-512F and BW, for Goldilocks.
     pub avx512: bool,
-    /// AVX-512 IFMA, for batches in the big fields.
+    /// AVX-512 IFMA, for batches. With GFNI, VBMI and `vaes` it also serves Grøstl.
     pub ifma: bool,
     /// AES-NI and SSSE3, for Grøstl.
     pub aes: bool,

@@ -1,13 +1,12 @@
-//! The kernels for AVX-512 IFMA: the big fields, sixteen states at a time.
+//! The kernels for AVX-512 IFMA, which all take batches.
 
 use core::arch::x86_64::{_mm512_madd52hi_epu64, _mm512_madd52lo_epu64};
 
 use super::avx512::Vector;
 use super::choice::{Kernel, note};
 use super::radix52::{self, GROUP, Madd, Wide};
-use super::skyscraper::Round;
-use super::{Rounds, allowed, lanes};
-use crate::Field;
+use super::{Poseidon2, Rounds, Skyscraper, allowed, lanes};
+use crate::{Field, Goldilocks};
 use crate::field::limbs::Limbs;
 
 cpufeatures::new!(processor, "avx512f", "avx512ifma");
@@ -38,16 +37,24 @@ impl Ifma {
         lanes::in_groups::<F, Wide<F, Vector>, GROUP>(rounds, width, states, 5)
     }
 
-    /// Skyscraper at width 2, on the residues of the states. It returns the few that are left over.
+    /// Permutes eight states at a time, and returns those left over.
+    pub(super) fn poseidon2<'a>(
+        self,
+        kernel: &Poseidon2,
+        states: &'a mut [Goldilocks],
+    ) -> &'a mut [Goldilocks] {
+        note(Kernel::Ifma);
+        radix52::poseidon2::in_lanes::<Vector>(kernel, states)
+    }
+
+    /// Skyscraper on the residues of the states. It returns the few that are left over.
     pub(super) fn skyscraper<'a, F: Field>(
         self,
-        rounds: &[Round],
-        states: &'a mut [[Limbs; 2]],
-    ) -> &'a mut [[Limbs; 2]] {
+        kernel: &Skyscraper<F>,
+        states: &'a mut [Limbs],
+    ) -> &'a mut [Limbs] {
         note(Kernel::Ifma);
-        let (groups, rest) = states.as_chunks_mut();
-        groups.iter_mut().for_each(|group| radix52::skyscraper::permute::<F, Vector>(rounds, group));
-        rest
+        radix52::skyscraper::in_groups::<F, Vector>(kernel, states)
     }
 }
 

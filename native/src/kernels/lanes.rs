@@ -3,6 +3,7 @@
 use core::ops::{Add, Mul, Neg, Sub};
 use core::slice;
 
+use super::triples::Mix;
 use super::{downcast, goldilocks};
 use crate::assigning_operators;
 use crate::field::Sealed;
@@ -11,11 +12,17 @@ use crate::{Bar, Field, Goldilocks, Root, Word};
 
 /// Rounds that run on any kind of word: a description, or a faster arrangement of one.
 pub(crate) trait Rounds<F: Field> {
-    fn run<W: Word<F>>(&self, state: &mut [W]);
+    fn run<W: Mix<F>>(&self, state: &mut [W]);
+
+    /// Runs on a state that is in no group.
+    #[inline(always)]
+    fn run_one(&self, state: &mut [F]) {
+        self.run(state);
+    }
 }
 
 /// A word made of `N` elements.
-pub(super) trait Group<F: Field, const N: usize>: Word<F> {
+pub(super) trait Group<F: Field, const N: usize>: Mix<F> {
     fn gather(elements: [F; N]) -> Self;
     fn scatter(&self) -> [F; N];
 

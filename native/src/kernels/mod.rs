@@ -49,6 +49,7 @@ mod race;
 pub(crate) mod roots;
 mod skyscraper;
 mod small_matrix;
+mod triples;
 
 use self::casts::{as_goldilocks, downcast, is_big, residue, residues_mut};
 pub use self::choice::Kernel;
@@ -60,3 +61,4 @@ pub(crate) use self::layers::Layers;
 pub(crate) use self::poseidon2::Poseidon2;
 pub(crate) use self::skyscraper::Skyscraper;
 pub(crate) use self::small_matrix::SmallMatrix;
+pub(crate) use self::triples::Triples;

@@ -4,8 +4,10 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
-use super::goldilocks::EPSILON;
+use super::goldilocks::{EPSILON, Factors};
+use super::radix52::goldilocks::{Short, join, scale};
 use super::radix52::{self, GROUP, Madd, Wide};
+use super::simd::goldilocks::Split;
 use super::simd::state::Shuffle;
 use super::simd::{self, Simd};
 use super::{Avx2, Hades, Poseidon2, Rounds, Skyscraper, lanes, residues_mut};
@@ -21,7 +23,9 @@ impl Model {
 
     fn product(self, other: Self, shift: u32) -> Self {
         const MASK: u64 = (1 << 52) - 1;
-        self.zip(other, |a, b| ((u128::from(a & MASK) * u128::from(b & MASK)) >> shift) as u64 & MASK)
+        self.zip(other, |a, b| {
+            ((u128::from(a & MASK) * u128::from(b & MASK)) >> shift) as u64 & MASK
+        })
     }
 }
 
@@ -108,14 +112,19 @@ impl Shuffle for Model {
     #[inline(never)]
     fn add_piece_products(self, a: Self, b: Self) -> Self {
         Self(from_fn(|lane| {
-            let product = |at: u32| i32::from((a.0[lane] >> at) as i16) * i32::from((b.0[lane] >> at) as i16);
-            let half = |at: u32| ((self.0[lane] >> at) as u32).wrapping_add_signed(product(at) + product(at + 16));
+            let product =
+                |at: u32| i32::from((a.0[lane] >> at) as i16) * i32::from((b.0[lane] >> at) as i16);
+            let half = |at: u32| {
+                ((self.0[lane] >> at) as u32).wrapping_add_signed(product(at) + product(at + 16))
+            };
             u64::from(half(32)) << 32 | u64::from(half(0))
         }))
     }
 
     fn unzip(self, next: Self) -> [Self; 2] {
-        from_fn(|side| Self(from_fn(|word| [self, next][word / 4].0[[0, 4, 2, 6][word % 4] + side])))
+        from_fn(|side| {
+            Self(from_fn(|word| [self, next][word / 4].0[[0, 4, 2, 6][word % 4] + side]))
+        })
     }
 
     fn pinned(self) -> Self {
@@ -169,13 +178,18 @@ fn the_ifma_kernels_agree_with_scalar_code() {
         expected.chunks_mut(3).for_each(|state| rounds.run(state));
         assert_eq!(found, expected);
 
-        let kernel = Skyscraper::new(&elements::<F>(30), |round| matches!(round, 12 | 13 | 16 | 17));
-        let (mut found, mut expected) = (elements::<F>(64 * GROUP), elements::<F>(64 * GROUP));
-        for group in residues_mut(&mut found).as_chunks_mut().0.as_chunks_mut().0 {
-            radix52::skyscraper::permute::<F, Model>(&kernel.rounds, group);
+        for degree in 1..=3 {
+            let is_bar = |round| matches!(round, 12 | 13 | 16 | 17);
+            let kernel = Skyscraper::new(degree, 5, &elements::<F>(30 * degree), is_bar);
+            let mut expected = elements::<F>(64 * GROUP * degree);
+            let mut found = expected.clone();
+            assert!(
+                radix52::skyscraper::in_groups::<F, Model>(&kernel, residues_mut(&mut found))
+                    .is_empty()
+            );
+            expected.chunks_mut(2 * degree).for_each(|state| kernel.permute(state));
+            assert_eq!(found, expected);
         }
-        expected.chunks_mut(2).for_each(|state| kernel.permute(state));
-        assert_eq!(found, expected);
     }
     check::<Bn254>();
     check::<Bls12_381>();
@@ -188,7 +202,8 @@ fn the_wide_goldilocks_kernels_agree_with_those_for_one_state() {
     // Rows that sum to 255 make the largest leaps that are admitted.
     let matrix = Matrix::circulant(&[1, 15, 41, 16, 2, 28, 13, 13, 39, 18, 34, 35]).unwrap();
     let hades = Hades::new(&matrix, 8, &constants).unwrap();
-    let (small, mut found, mut expected) = (hades.small.as_ref().unwrap(), start.clone(), start.clone());
+    let (small, mut found, mut expected) =
+        (hades.small.as_ref().unwrap(), start.clone(), start.clone());
     assert!(simd::hades_lanes::in_lanes::<Model>(small, &mut found).is_empty());
     expected.chunks_mut(12).for_each(|state| hades.run(state));
     assert_eq!(found, expected);
@@ -206,8 +221,42 @@ fn the_wide_goldilocks_kernels_agree_with_those_for_one_state() {
 
     let described = crate::primitives::Poseidon2::<Goldilocks>::new(12, 8, 22).unwrap();
     let kernel: &Poseidon2 = described.kernel().unwrap();
-    let (mut found, mut expected) = (start.clone(), start);
-    assert!(simd::poseidon2::in_lanes::<Model>(kernel, &mut found).is_empty());
-    expected.chunks_mut(12).for_each(|state| crate::Permutation::rounds(&described, state));
-    assert_eq!(found, expected);
+    for in_lanes in [simd::poseidon2::in_lanes::<Model>, radix52::poseidon2::in_lanes::<Model>] {
+        let (mut found, mut expected) = (start.clone(), start.clone());
+        assert!(in_lanes(kernel, &mut found).is_empty());
+        expected.chunks_mut(12).for_each(|state| crate::Permutation::rounds(&described, state));
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn products_in_two_digits_hold_at_their_bounds() {
+    let lows = [
+        0,
+        1,
+        (1 << 40) - 1,
+        (1 << 52) - 1,
+        1 << 52,
+        0x9e_3779_b97f_4a7c >> 1,
+        3 << 53,
+        (1 << 55) - 1,
+    ];
+    let words = [0, 1, 0xfff, 0x1000, (1 << 22) - (1 << 12) - 1]
+        .map(|high| Split { low: Model(lows), high: Model::splat(high) });
+    let value = |x: Split<Model>| -> [Goldilocks; 8] {
+        let residue = Goldilocks::from_lazy;
+        from_fn(|i| residue(x.low.0[i]) + residue(x.high.0[i]) * residue(1 << 52))
+    };
+    let others =
+        words.into_iter().flat_map(|it| lows.map(|low| Split { low: Model::splat(low), ..it }));
+    for (a, b) in others.flat_map(|b| words.map(|a| (a, b))) {
+        let (x, y) = (value(a), value(b)[0]);
+        assert_eq!(join(a).0, x.map(u64::from));
+        assert_eq!(value(Short([a]).product(Short([b])).0[0]), x.map(|x| x * y));
+        assert_eq!(value(Short([a]).seventh_power().0[0]), x.map(|x| x.pow(7)));
+        let digits = [y, y * Goldilocks::from_lazy(1 << 40)]
+            .map(u64::from)
+            .map(|it| [it % (1 << 52), it >> 52]);
+        assert_eq!(value(scale(a, &digits, b)), x.map(|x| x * y + y));
+    }
 }

@@ -66,7 +66,7 @@ fn carrying_add(a: &Limbs, b: &Limbs, mut carry: bool) -> (Limbs, bool) {
 
 /// `a − b` mod σ and the borrow.
 #[inline(always)]
-fn borrowing_sub(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+pub(super) fn borrowing_sub(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
     let (mut rest, mut borrow) = ([0; 4], false);
     for i in 0..4 {
         cfg_select! {
@@ -95,6 +95,13 @@ pub(super) fn sum(a: &Limbs, b: &Limbs) -> Limbs {
     let (sum, carry) = carrying_add(a, b, false);
     debug_assert!(!carry, "a lazy sum passed 256 bits");
     sum
+}
+
+/// `a + b` for the low and high halves of integers, whose sum must be below σ².
+#[inline(always)]
+pub(super) fn wide_sum(a: &[Limbs; 2], b: &[Limbs; 2]) -> [Limbs; 2] {
+    let (low, carry) = carrying_add(&a[0], &b[0], false);
+    [low, carrying_add(&a[1], &b[1], carry).0]
 }
 
 /// `a − bound`, or `a` if that is negative.
@@ -130,7 +137,7 @@ pub(super) fn divide<F: Field>(multiplier: impl Multiplier, low: Limbs) -> Limbs
 
 /// A value congruent to the 512-bit integer over σ, below its high half + p + 2¹⁹².
 #[inline(always)]
-fn divide_wide<F: Field>(multiplier: impl Multiplier, [low, high]: [Limbs; 2]) -> Limbs {
+pub(super) fn divide_wide<F: Field>(multiplier: impl Multiplier, [low, high]: [Limbs; 2]) -> Limbs {
     sum(&divide::<F>(multiplier, low), &high)
 }
 
@@ -169,14 +176,18 @@ pub(crate) fn square<F: Field>(a: Limbs) -> Limbs {
 
 /// `a⁵`/σ⁴ mod p, for a canonical value. The squares need no subtraction: even for BLS12-381,
 /// where p is 0.453·σ, they stay below 1.46p and 1.96p.
+#[inline(always)]
+pub(super) fn fifth_power_with<F: Field>(multiplier: impl Multiplier, a: &Limbs) -> Limbs {
+    let square = divide_wide::<F>(multiplier, multiplier.square(a));
+    let fourth = divide_wide::<F>(multiplier, multiplier.square(&square));
+    debug_assert!(is_below(&fourth, &Modulus::<F>::TWICE));
+    mul_with::<F>(multiplier, &fourth, a)
+}
+
+/// `a⁵`/σ⁴ mod p, for a canonical value.
 #[inline]
 pub(crate) fn fifth_power<F: Field>(a: Limbs) -> Limbs {
-    with_multiplier!(multiplier => {
-        let square = divide_wide::<F>(multiplier, multiplier.square(&a));
-        let fourth = divide_wide::<F>(multiplier, multiplier.square(&square));
-        debug_assert!(is_below(&fourth, &Modulus::<F>::TWICE));
-        mul_with::<F>(multiplier, &fourth, &a)
-    })
+    with_multiplier!(multiplier => fifth_power_with::<F>(multiplier, &a))
 }
 
 /// `a`/σ mod p: the integer that the residue `a` stands for.
@@ -203,10 +214,7 @@ pub(crate) fn dot<F: Field>(a: &[F], b: &[F]) -> Limbs {
             if room == 0 {
                 (high, room) = (reduce_once::<F>(&high), Modulus::<F>::HEADROOM);
             }
-            let product = multiplier.product(residue(b), residue(a));
-            let carry;
-            (low, carry) = carrying_add(&low, &product[0], false);
-            (high, _) = carrying_add(&high, &product[1], carry);
+            [low, high] = wide_sum(&[low, high], &multiplier.product(residue(b), residue(a)));
             room -= 1;
         }
         if a.len() >= Modulus::<F>::HEADROOM {

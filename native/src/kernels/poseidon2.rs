@@ -1,8 +1,7 @@
-//! Poseidon2 on Goldilocks. On the big fields its description is already the fastest arrangement.
+//! Poseidon2 on Goldilocks.
 
 use alloc::vec::Vec;
 
-use super::goldilocks::EPSILON;
 use super::{Layers, downcast};
 use crate::{Field, Goldilocks, Matrix};
 
@@ -21,6 +20,10 @@ pub(crate) struct Poseidon2 {
     /// cheaper than cutting it out.
     pub(super) external_halves: Vec<[u64; 2]>,
     pub(super) diagonal_halves: Vec<[u64; 2]>,
+    /// The constants in digits of 52 bits. Each entry of the diagonal comes with 2⁴⁰ times itself.
+    pub(super) external_digits: Vec<[u64; 2]>,
+    pub(super) internal_digits: Vec<[u64; 2]>,
+    pub(super) diagonal_digits: Vec<[[u64; 2]; 2]>,
 }
 
 impl Poseidon2 {
@@ -30,9 +33,11 @@ impl Poseidon2 {
         [external_constants, internal_constants, diagonal]: [&Vec<F>; 3],
         has_m4: bool,
     ) -> Option<Self> {
-        let halves = |words: &Vec<Goldilocks>| {
-            words.iter().map(|&word| u64::from(word)).map(|it| [it & EPSILON, it >> 32]).collect()
-        };
+        let cut = |word: Goldilocks, at: u32| [u64::from(word) % (1 << at), u64::from(word) >> at];
+        let cut_all = |words: &[Goldilocks], at| words.iter().map(|&word| cut(word, at)).collect();
+        let internal: &Vec<Goldilocks> = downcast(internal_constants)?;
+        let diagonal: &Vec<Goldilocks> = downcast(diagonal)?;
+        let shift = Goldilocks::from_lazy(1 << 40);
         let external: &Vec<Goldilocks> = downcast(external_constants)?;
         let (before, rest) = external.split_at(external.len() / 2);
         let (resuming, after) = rest.split_at(diagonal.len());
@@ -44,10 +49,16 @@ impl Poseidon2 {
             )?,
             has_m4,
             resuming: resuming.to_vec(),
-            internal_constants: downcast(internal_constants).cloned()?,
-            diagonal: downcast(diagonal).cloned()?,
-            external_halves: halves(external),
-            diagonal_halves: downcast(diagonal).map(halves)?,
+            internal_constants: internal.clone(),
+            diagonal: diagonal.clone(),
+            external_halves: cut_all(external, 32),
+            diagonal_halves: cut_all(diagonal, 32),
+            external_digits: cut_all(external, 52),
+            internal_digits: cut_all(internal, 52),
+            diagonal_digits: diagonal
+                .iter()
+                .map(|&it| [cut(it, 52), cut(it * shift, 52)])
+                .collect(),
         })
     }
 }

@@ -42,7 +42,10 @@ impl<F: Field> Permutation for Poseidon2<F> {
     }
 
     fn permute(&self, states: &mut [F]) {
-        if !self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states)) {
+        if self.width() == 3 {
+            let triples = kernels::Triples(&self.external_constants, &self.internal_constants);
+            kernels::run(&triples, 3, states);
+        } else if !self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states)) {
             run_description(self, states);
         }
     }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::add_constants;
 use crate::error::require;
 use crate::field::reduce;
-use crate::hash::{Parameter, Parameters, run_description};
+use crate::hash::{Parameter, Parameters};
 use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word, kernels};
 
 /// The Skyscraper permutation: a Feistel network over the extension F\[X\]/(Xⁿ + β), for n = 1, 2
@@ -24,8 +24,7 @@ pub struct Skyscraper<F> {
     pub(super) constants: Vec<F>,
     /// 2⁻²⁵⁶, which makes a round's square one Montgomery product of the plain integer.
     pub(super) sigma_inverse: F,
-    /// The tuned code for width 2.
-    kernel: Option<kernels::Skyscraper<F>>,
+    kernel: kernels::Skyscraper<F>,
 }
 
 impl<F: Field> Permutation for Skyscraper<F> {
@@ -42,10 +41,7 @@ impl<F: Field> Permutation for Skyscraper<F> {
     }
 
     fn permute(&self, states: &mut [F]) {
-        match &self.kernel {
-            Some(kernel) => kernel.permute(states),
-            None => run_description(self, states),
-        }
+        self.kernel.permute(states);
     }
 
     fn parameters(&self) -> Parameters<F> {
@@ -81,9 +77,8 @@ impl<F: Field> Skyscraper<F> {
         left.swap_with_slice(right);
     }
 
-    /// Between the outer squarings come two Bars, two squarings and two Bars.
     pub(super) fn is_bar_round(&self, round: usize) -> bool {
-        matches!(round.checked_sub(self.outer_squarings), Some(0 | 1 | 4 | 5))
+        is_bar_round(self.outer_squarings, round)
     }
 
     /// Squares an element of the extension, where Xⁿ = −β.
@@ -130,18 +125,23 @@ impl<F: Field> Skyscraper<F> {
         let zeros = || core::iter::repeat_n(F::ZERO, degree);
         let inner = (0..(rounds - 2) * degree).map(|counter| round_constant(counter as u32));
         let sigma = F::from(2).pow(256);
-        let mut this = Self {
+        let (constants, outer_squarings) =
+            (zeros().chain(inner).chain(zeros()).collect::<Vec<_>>(), (rounds - 6) / 2);
+        let is_bar = |round| is_bar_round(outer_squarings, round);
+        Ok(Self {
             degree,
             beta,
-            outer_squarings: (rounds - 6) / 2,
-            constants: zeros().chain(inner).chain(zeros()).collect(),
+            outer_squarings,
+            kernel: kernels::Skyscraper::new(degree, beta, &constants, is_bar),
+            constants,
             sigma_inverse: sigma.invert().expect("p is odd"),
-            kernel: None,
-        };
-        let kernel = || kernels::Skyscraper::new(&this.constants, |round| this.is_bar_round(round));
-        this.kernel = (degree == 1).then(kernel);
-        Ok(this)
+        })
     }
+}
+
+/// Between the outer squarings come two Bars, two squarings and two Bars.
+fn is_bar_round(outer_squarings: usize, round: usize) -> bool {
+    matches!(round.checked_sub(outer_squarings), Some(0 | 1 | 4 | 5))
 }
 
 fn round_constant<F: Field>(counter: u32) -> F {

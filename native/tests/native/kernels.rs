@@ -23,9 +23,10 @@ pub(crate) fn on_each_kernel(test: impl Fn()) {
     let _turn = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
     Extensions::ALL.allow();
     let has = Extensions::active();
-    for (adx, avx2) in [(false, false), (true, false), (false, true), (true, true)] {
+    let older = [(false, false), (true, false), (false, true), (true, true)].map(|it| (it, false));
+    for ((adx, avx2), ifma) in older.into_iter().chain(has.ifma.then_some(((true, true), true))) {
         // The other kernels ride along, as far as the processor has them.
-        let (avx512, ifma) = (has.avx512 && adx && avx2, has.ifma && adx && avx2);
+        let avx512 = has.avx512 && adx && avx2;
         let (aes, vaes) = (has.aes && (adx || avx2), has.vaes && avx2);
         let wanted = Extensions { adx, avx2, avx512, ifma, aes, vaes };
         wanted.allow();
@@ -211,6 +212,16 @@ fn other_parameters_agree_with_their_descriptions() {
         check(Skyscraper::<Bls12_381>::new(2, rounds));
         check(Skyscraper::<Pallas>::new(2, rounds));
     }
+    for width in [4, 6] {
+        check(Skyscraper::<Bn254>::new(width, 102));
+        check(Skyscraper::<Bls12_381>::new(width, 102));
+    }
+    for partial_rounds in [0, 1, 2, 200] {
+        check(Poseidon2::<Bn254>::new(3, 2, partial_rounds));
+        check(Poseidon2::<Bls12_381>::new(3, 2, partial_rounds));
+        check(Poseidon2::<Goldilocks>::new(3, 2, partial_rounds));
+        check(Poseidon2::<Goldilocks>::new(16, 2, partial_rounds));
+    }
     // The recurrence needs as many partial rounds as words, and forgets its history in long runs.
     for partial_rounds in [0, 2, 3, 4, 7, 8, 9, 200] {
         check(Poseidon::<Bls12_381>::new(3, 2, partial_rounds));
@@ -353,6 +364,7 @@ fn the_kernels_agree_with_the_descriptions_on_p127() {
         assert_eq!(states, expected);
     }
     check(Poseidon::new(4, 8, 20).unwrap());
+    check(Poseidon2::new(3, 8, 20).unwrap());
     check(Poseidon2::new(4, 8, 20).unwrap());
     check(RescuePrime::new(4, 8).unwrap());
     check(Griffin::new(4, 8).unwrap());

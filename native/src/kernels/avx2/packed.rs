@@ -7,9 +7,10 @@ use super::radix29::{self, Digits, EXTRA_BITS, Radix29, transpose};
 use super::vector::Vector;
 use crate::kernels::simd::Simd;
 use crate::kernels::lanes::Group;
+use crate::kernels::triples::Mix;
 use crate::kernels::{residue, residues_mut, roots};
 use crate::assigning_operators;
-use crate::field::{Sealed};
+use crate::field::{Sealed, power};
 use crate::{Bar, Field, Root, Word};
 
 /// Each x is held as x·R mod p, carried and below 2p.
@@ -63,6 +64,14 @@ impl<F: Field> Word<F> for Packed<F> {
     }
 
     #[inline]
+    fn pow(self, exponent: u64) -> Self {
+        match exponent {
+            5 => self.square().square() * self,
+            _ => power(self, &[exponent, 0, 0, 0]),
+        }
+    }
+
+    #[inline]
     fn times(self, factor: u32) -> Self {
         if factor > 64 {
             return self * F::from(factor);
@@ -95,6 +104,29 @@ impl<F: Field> Word<F> for Packed<F> {
 
     fn bar(words: &mut [Self], bar: &Bar<F>) {
         Self::bar_by_lane(words, bar);
+    }
+}
+
+impl<F: Field> Mix<F> for Packed<F> {
+    fn mix(x: &mut [Self; 3], is_internal: bool, constants: &[F]) {
+        #[inline(never)]
+        #[target_feature(enable = "avx2")]
+        fn compiled<F: Field>(x: &mut [Packed<F>; 3], is_internal: bool, constants: &[F]) {
+            let sum = radix29::add(&radix29::add(&x[1].0, &x[2].0), &x[0].0);
+            if is_internal {
+                x[2].0 = radix29::add(&x[2].0, &x[2].0);
+            }
+            // Six digits of 29 bits leave room for `shrink`.
+            for (i, word) in x.iter_mut().enumerate() {
+                let mut total = radix29::add(&word.0, &sum);
+                if let Some(c) = constants.get(i) {
+                    total = radix29::add(&total, &constant(c));
+                }
+                word.0 = Radix29::<F>::shrink(total);
+            }
+        }
+        // SAFETY: the type is private to a module that is entered only where AVX2 exists.
+        unsafe { compiled(x, is_internal, constants) }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::kernels::Poseidon2;
 use crate::kernels::goldilocks::{EPSILON, Factors, reduce_wide};
 use crate::kernels::simd::goldilocks::{Split, add, factors, mul_add_epsilon};
 use crate::kernels::simd::state::{layer, load, store};
-use crate::kernels::simd::{self, Simd};
+use crate::kernels::simd;
 
 #[target_feature(enable = "avx2")]
 pub(super) fn in_lanes<'a>(
@@ -18,12 +18,19 @@ pub(super) fn in_lanes<'a>(
 
 /// Permutes each state of `T` = 4·`V` words by itself.
 #[target_feature(enable = "avx2")]
-pub(super) fn singly<const T: usize, const V: usize>(kernel: &Poseidon2, states: &mut [Goldilocks]) {
+pub(super) fn singly<const T: usize, const V: usize>(
+    kernel: &Poseidon2,
+    states: &mut [Goldilocks],
+) {
     let half = kernel.layers.count / 2;
     for state in states.as_chunks_mut::<T>().0 {
         let mut x = load(state);
         for index in 0..kernel.layers.count {
-            x = layer::<Vector, T, V>(&kernel.layers, index, if index == 0 { x } else { x.seventh_power() });
+            x = layer::<Vector, T, V>(
+                &kernel.layers,
+                index,
+                if index == 0 { x } else { x.seventh_power() },
+            );
             if index == half {
                 x = add(internal_rounds_singly(kernel, x), load(&kernel.resuming[..T]));
             }

@@ -1,6 +1,8 @@
-//! The big fields in digits of 52 bits, for processors that multiply those in vectors.
+//! Fields in digits of 52 bits, for processors that multiply those in vectors.
 
 mod digits;
+pub(super) mod goldilocks;
+pub(super) mod poseidon2;
 pub(super) mod skyscraper;
 mod vector;
 mod word;

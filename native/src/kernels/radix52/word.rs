@@ -8,6 +8,7 @@ use super::vector::{GROUP, Madd};
 use crate::assigning_operators;
 use crate::field::{Sealed, power};
 use crate::kernels::lanes::Group;
+use crate::kernels::triples::Mix;
 use crate::kernels::{residue, residues_mut, roots};
 use crate::{Bar, Field, Root, Word};
 
@@ -127,6 +128,30 @@ impl<F: Field, V: Madd> Word<F> for Wide<F, V> {
 
     fn bar(words: &mut [Self], bar: &Bar<F>) {
         Self::bar_by_lane(words, bar);
+    }
+}
+
+impl<F: Field, V: Madd> Mix<F> for Wide<F, V> {
+    fn mix(x: &mut [Self; 3], is_internal: bool, constants: &[F]) {
+        V::compiled(
+            #[inline(always)]
+            || {
+                for half in 0..2 {
+                    let sum = add(&add(&x[1].0[half], &x[2].0[half]), &x[0].0[half]);
+                    if is_internal {
+                        x[2].0[half] = add(&x[2].0[half], &x[2].0[half]);
+                    }
+                    // Five words and a constant are below 26p.
+                    for (i, word) in x.iter_mut().enumerate() {
+                        let mut total = add(&word.0[half], &sum);
+                        if let Some(c) = constants.get(i) {
+                            total = add(&total, &constant(c));
+                        }
+                        word.0[half] = Radix52::<F, V>::shrink(total);
+                    }
+                }
+            },
+        );
     }
 }
 

@@ -121,7 +121,7 @@ impl<S: Simd, const V: usize> Factors for [S; V] {
     }
 }
 
-/// `low + 2³²·high`, in which sums and small multiples need no reduction.
+/// `low + 2³²·high`, in which sums and small multiples need no reduction. Sums work in any radix.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Split<S> {
     pub(crate) low: S,

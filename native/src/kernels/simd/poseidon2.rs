@@ -36,7 +36,7 @@ fn at_width<'a, S: Simd, const T: usize, const V: usize>(
         for i in 0..T {
             x[i] = Split::of(S::from_fn(|lane| group[lane][i].into()));
         }
-        external_matrix(&mut x);
+        external_matrix(&mut x, Split::p(80));
         external_rounds::<S, T, V>(&mut x, first);
         internal_rounds::<S, V>(&mut x, kernel);
         external_rounds::<S, T, V>(&mut x, last);
@@ -76,15 +76,15 @@ fn external_rounds<S: Simd, const T: usize, const V: usize>(x: &mut [Split<S>; T
         for q in 0..4 {
             x[V * q..][..V].copy_from_slice(&split_product(words[q], squares[q]));
         }
-        external_matrix(x);
+        // Adding 80·p makes the images of signed products positive. They stay below 2⁴¹.
+        external_matrix(x, Split::p(80));
     }
 }
 
-/// Its rows sum to at most 80, so adding 80·p makes the images of signed products positive. They
-/// stay below 2⁴¹.
+/// Multiplies by the matrix, whose rows sum to at most 80, and adds `bias` to each word.
 #[inline(always)]
-fn external_matrix<S: Simd, const T: usize>(x: &mut [Split<S>; T]) {
-    let mut sums = [Split::p(80); 4];
+pub(crate) fn external_matrix<S: Simd, const T: usize>(x: &mut [Split<S>; T], bias: Split<S>) {
+    let mut sums = [bias; 4];
     for block in x.as_chunks_mut::<4>().0 {
         let [a, b, c, d] = *block;
         let (ab, cd) = (a + b, c + d);
