@@ -89,20 +89,50 @@ pub(crate) const fn minus_inverse(odd: u64) -> u64 {
 
 /// The integer that `text` spells in decimal or 0x-hex, and whether it passes 256 bits.
 pub(crate) const fn parse(text: &str) -> Option<(Limbs, bool)> {
-    let (mut digits, radix) = match text.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
-        digits => (digits, 10),
-    };
-    if digits.is_empty() {
-        return None;
+    match text.as_bytes() {
+        [] | [b'0', b'x' | b'X'] => None,
+        [b'0', b'x' | b'X', digits @ ..] => parse_digits::<16>(digits),
+        digits => parse_digits::<10>(digits),
     }
-    let (mut value, mut overflow) = ([0; 4], 0);
-    while let [digit, rest @ ..] = digits {
-        let Some(digit) = (*digit as char).to_digit(radix) else { return None };
-        overflow |= mul_add_small(&mut value, radix as u64, digit as u64);
-        digits = rest;
+}
+
+const fn parse_digits<const RADIX: u64>(digits: &[u8]) -> Option<(Limbs, bool)> {
+    let (mut head, mut rest) = digits.split_at(digits.len() % 8);
+    // Zeros in front fill the first group.
+    let mut group = u64::from_be_bytes([b'0'; 8]);
+    while let [digit, others @ ..] = head {
+        (group, head) = (group << 8 | *digit as u64, others);
+    }
+    let Some(first) = eight_digits::<RADIX>(group) else { return None };
+    let (mut value, mut overflow) = ([first, 0, 0, 0], 0);
+    while let Some((group, others)) = rest.split_first_chunk() {
+        let Some(group) = eight_digits::<RADIX>(u64::from_be_bytes(*group)) else { return None };
+        overflow |= mul_add_small(&mut value, RADIX.pow(8), group);
+        rest = others;
     }
     Some((value, overflow != 0))
+}
+
+/// The value of the digits in a word's bytes, which are all checked and converted at once.
+#[inline(always)]
+const fn eight_digits<const RADIX: u64>(text: u64) -> Option<u64> {
+    const ONES: u64 = u64::MAX / 0xff;
+    /// 1 in each byte that is in the range. Only a byte above 127 can carry, and that one gets 0.
+    const fn within(bytes: u64, low: u8, high: u8) -> u64 {
+        let from_low = bytes.wrapping_add((0x80 - low as u64) * ONES);
+        let past_high = bytes.wrapping_add((0x7f - high as u64) * ONES);
+        (from_low & !past_high & !bytes) >> 7 & ONES
+    }
+
+    let letters = if RADIX == 16 { within(text | (0x20 * ONES), b'a', b'f') } else { 0 };
+    if within(text, b'0', b'9') | letters != ONES {
+        return None;
+    }
+    let (bytes, halves) = (0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff);
+    let digits = (text & (0x0f * ONES)) + 9 * letters;
+    let pairs = (digits >> 8 & bytes) * RADIX + (digits & bytes);
+    let fours = (pairs >> 16 & halves) * RADIX.pow(2) + (pairs & halves);
+    Some((fours >> 32) * RADIX.pow(4) + (fours & 0xffff_ffff))
 }
 
 /// Like `parse`, for an element of the field with this name. The caller compares it with p.
@@ -113,9 +143,13 @@ pub fn parse_element(text: &str, field: &'static str) -> Result<Limbs, Error> {
 
 /// Writes the low `bytes` of `a` in 0x-hex.
 pub fn print(a: &Limbs, bytes: usize, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let top = (bytes - 1) / 8;
-    write!(out, "0x{:01$x}", a[top], 2 * (bytes - 8 * top))?;
-    a[..top].iter().rev().try_for_each(|limb| write!(out, "{limb:016x}"))
+    let mut text = [0; 66];
+    text[..2].copy_from_slice(b"0x");
+    let (digits, _) = text[2..].as_chunks_mut();
+    for (pair, byte) in digits.iter_mut().zip(to_le_bytes(a)[..bytes].iter().rev()) {
+        *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+    }
+    out.write_str(str::from_utf8(&text[..2 + 2 * bytes]).map_err(|_| fmt::Error)?)
 }
 
 /// `a` mod a non-zero `modulus`.
@@ -135,11 +169,15 @@ pub const fn div_rem_small(a: &mut Limbs, divisor: u64) -> u64 {
 }
 
 /// The 32 bytes of `a`, least significant first.
+#[inline]
 pub fn to_le_bytes(a: &Limbs) -> [u8; 32] {
-    core::array::from_fn(|i| (a[i / 8] >> (8 * (i % 8))) as u8)
+    let mut bytes = [0; 32];
+    bytes.copy_from_slice(a.map(u64::to_le_bytes).as_flattened());
+    bytes
 }
 
 /// The integer with these bytes, least significant first.
+#[inline]
 pub fn from_le_bytes(bytes: &[u8; 32]) -> Limbs {
     core::array::from_fn(|i| u64::from_le_bytes(bytes.as_chunks().0[i]))
 }

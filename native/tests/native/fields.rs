@@ -43,6 +43,35 @@ fn each_byte_order_is_pinned() {
     assert_eq!(Goldilocks::from_le_bytes(&bytes).map(u64::from), Ok(0x0807060504030201));
 }
 
+/// Digits are read eight at a time, so each place in such a group must be tried.
+#[test]
+fn text_of_any_length_is_read_as_num_bigint_reads_it() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let hex = ("0x", 16, &b"0123456789abcdefABCDEF"[..]);
+    for (prefix, radix, alphabet) in [hex, ("", 10, b"0123456789")] {
+        for length in 1..100 {
+            let mut digit = |_| char::from(alphabet[rng.random_range(0..alphabet.len())]);
+            let digits: String = (0..length).map(&mut digit).collect();
+            let integer = BigUint::parse_bytes(digits.as_bytes(), radix).unwrap();
+            let expected = match integer < modulus::<Bn254>() {
+                true => Ok(format!("0x{integer:064x}")),
+                false => Err(Error::NotInField { field: Bn254::NAME }),
+            };
+            for zeros in [0, 90] {
+                let text = format!("{prefix}{}{digits}", "0".repeat(zeros));
+                assert_eq!(text.parse::<Bn254>().map(|it| it.to_string()), expected);
+            }
+        }
+        for other in ('\0'..='\u{17f}').filter(|it| !it.is_digit(radix)) {
+            for place in 0..20 {
+                let text =
+                    format!("{prefix}{}{other}{}", "1".repeat(place), "9".repeat(19 - place));
+                assert_eq!(text.parse::<Bn254>(), Err(Error::NotANumber), "{text:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn other_lengths_and_malformed_text_are_refused() {
     fn check<F: Field>() {
