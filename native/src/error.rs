@@ -146,7 +146,7 @@ pub enum StoreError {
     #[error("it holds no hashloom tree")]
     NotATree,
     /// The tree has this version of the format, which a later hashloom wrote.
-    #[error("its format has version {0:.20}, and this hashloom reads version 1")]
+    #[error("its format has version {0:.20}, and this hashloom reads versions 1 and 2")]
     Version(String),
     /// The tree is of another kind, or has other parameters.
     #[error("it holds another tree: {0}")]

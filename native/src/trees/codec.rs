@@ -42,6 +42,23 @@ pub(super) fn put_words<F: Field>(bytes: &mut Vec<u8>, words: &[F]) {
     words.iter().for_each(|word| bytes.extend_from_slice(word.to_le_bytes().as_ref()));
 }
 
+/// Writes `words` over the start of `bytes`.
+#[inline]
+pub(super) fn set_words<F: Field>(bytes: &mut [u8], words: &[F]) {
+    for (bytes, word) in bytes.chunks_exact_mut(F::BYTES).zip(words) {
+        bytes.copy_from_slice(word.to_le_bytes().as_ref());
+    }
+}
+
+/// Adds the words in `bytes` to `words`.
+#[inline]
+pub(super) fn take_words<F: Field>(bytes: &[u8], words: &mut Vec<F>) -> Result<(), Error> {
+    for bytes in bytes.chunks_exact(F::BYTES) {
+        words.push(F::from_le_bytes(bytes).map_err(|_| damaged("a word is too large"))?);
+    }
+    Ok(())
+}
+
 /// A string of bytes after its length. No string is a length of all ones.
 pub(super) fn put_string(bytes: &mut Vec<u8>, string: Option<&[u8]>) {
     bytes.extend(string.map_or(u32::MAX, |string| string.len() as u32).to_le_bytes());
@@ -52,6 +69,7 @@ pub(super) fn put_string(bytes: &mut Vec<u8>, string: Option<&[u8]>) {
 pub(super) struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
+    #[inline]
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Error> {
         self.0.split_off(..count).ok_or_else(|| damaged("a record is too short"))
     }
@@ -67,9 +85,6 @@ impl<'a> Reader<'a> {
 
     pub(super) fn words<F: Field>(&mut self, count: usize) -> Result<Vec<F>, Error> {
         let mut words = Vec::with_capacity(count);
-        for bytes in self.bytes(count * F::BYTES)?.chunks(F::BYTES) {
-            words.push(F::from_le_bytes(bytes).map_err(|_| damaged("a word is too large"))?);
-        }
-        Ok(words)
+        take_words(self.bytes(count * F::BYTES)?, &mut words).map(|()| words)
     }
 }

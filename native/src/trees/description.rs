@@ -11,7 +11,8 @@ use crate::error::StoreError;
 use crate::{Error, Field, Instance};
 
 const FORMAT: &[u8] = b"hashloom-tree ";
-const VERSION: &[u8] = b"1";
+/// Version 2 only adds forms of records, so one reader serves both.
+const VERSIONS: [&[u8]; 2] = [b"1", b"2"];
 
 /// The kind of a stored tree and its parameters, as names with values.
 ///
@@ -38,7 +39,7 @@ impl Description {
     pub fn read(store: &dyn Store) -> Result<Self, Error> {
         let format = store.get(&[keys::FORMAT])?.unwrap_or_default();
         let version = format.strip_prefix(FORMAT).ok_or(StoreError::NotATree)?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version) {
             return Err(StoreError::Version(String::from_utf8_lossy(version).into()).into());
         }
         let bytes = required(store, &[keys::DESCRIPTION])?;
@@ -86,7 +87,6 @@ impl Description {
         for text in self.0.iter().flat_map(|(name, value)| [name, value]) {
             put_string(&mut bytes, Some(text.as_bytes()));
         }
-        changes.insert([keys::FORMAT].into(), Some([FORMAT, VERSION].concat()));
         changes.insert([keys::DESCRIPTION].into(), Some(bytes));
     }
 
@@ -103,4 +103,9 @@ impl Description {
         })
         .into())
     }
+}
+
+/// Notes which version of the format a reader of these changes must know.
+pub(super) fn write_version(changes: &mut Changes, version: u8) {
+    changes.insert([keys::FORMAT].into(), Some([FORMAT, &[b'0' + version]].concat()));
 }

@@ -27,6 +27,9 @@ pub trait Kind: Clone + Stored<<Self as Kind>::Field> {
 
 /// What a [`Tree`](super::Tree) needs of its kind.
 pub trait Stored<F> {
+    /// The first version of the format that has all the records which this kind writes.
+    const VERSION: u8 = 1;
+
     /// Turns a draft with no records, no leaves and a root of zeros into a new tree.
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error>;
 }

@@ -12,6 +12,8 @@ use crate::{Convention, Digest, Error, Field, Instance};
 const DOMAIN: &[u8] = b"tree leaf";
 /// The most words in a key, and in a value.
 const MAX_WORDS: usize = 8;
+/// So many entries keep all threads busy, and their words still fit in a cache.
+pub(super) const ENTRIES_PER_BATCH: usize = 1 << 14;
 
 #[derive(Clone, Debug)]
 pub(super) struct LeafHash<F: Field> {

@@ -1,12 +1,14 @@
 //! The stored nodes of a tree whose leaves fill places 0, 1, 2 and so on.
 //!
 //! Nodes are stored in *tiles*. A tile holds a few levels of the subtree below one node, lowest
-//! first, so that a path or an update touches few records.
+//! first, so that a path or an update touches few records. It stays in its stored bytes, because
+//! converting all its words would take longer than hashing those that change.
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::LazyCell;
 
-use super::codec::{Reader, keys, put_words, required};
+use super::codec::{Reader, damaged, keys, put_words, required, set_words, take_words};
 use super::draft::Draft;
 use super::kind::one_way_compression;
 use crate::error::require;
@@ -58,7 +60,7 @@ impl<F: Field> Levels<F> {
 
     pub(super) fn leaf(&self, draft: &Draft<'_, F>, index: u64) -> Result<Vec<F>, Error> {
         let tile = self.load(draft, 0, check_index(draft, index)? / self.width(0))?;
-        Ok(tile[self.slot(0, index)..][..self.node_words()].to_vec())
+        Reader(&tile[self.slot(0, index)..]).words(self.node_words())
     }
 
     /// Where `leaf` first comes among `leaves`. The empty leaf is no member, and so is nowhere.
@@ -72,13 +74,17 @@ impl<F: Field> Levels<F> {
 
     /// The same among the stored leaves. A tile's unused places hold the empty leaf.
     pub(super) fn find(&self, draft: &Draft<'_, F>, leaf: &[F]) -> Result<Option<u64>, Error> {
-        let width = self.width(0);
-        // A tree without leaves has one empty tile here, so that the length is checked there too.
-        for number in 0..draft.state.size.div_ceil(width).max(1) {
+        // This checks the length too.
+        if self.find_among(leaf, leaf)?.is_none() {
+            return Ok(None);
+        }
+        let (width, mut wanted) = (self.width(0), Vec::new());
+        put_words(&mut wanted, leaf);
+        for number in 0..draft.state.size.div_ceil(width) {
             let tile = self.load(draft, 0, number)?;
-            let leaves = &tile[..width as usize * self.node_words()];
-            if let Some(place) = self.find_among(leaves, leaf)? {
-                return Ok(Some(number * width + place));
+            let mut leaves = tile.chunks(wanted.len()).take(width as usize);
+            if let Some(place) = leaves.position(|it| it == wanted) {
+                return Ok(Some(number * width + place as u64));
             }
         }
         Ok(None)
@@ -86,7 +92,7 @@ impl<F: Field> Levels<F> {
 
     /// The opening of a leaf, or of the next free place.
     pub(super) fn open(&self, draft: &Draft<'_, F>, index: u64) -> Result<Opening<F>, Error> {
-        let (arity, words) = (self.arity as u64, self.node_words());
+        let (arity, node_bytes) = (self.arity as u64, self.node_bytes());
         let size = draft.state.size.max(index + 1);
         let (mut position, mut tile, mut siblings) = (index, Vec::new(), Vec::new());
         for level in 0..self.depth(size) {
@@ -95,7 +101,7 @@ impl<F: Field> Levels<F> {
             }
             for sibling in (position - position % arity..).take(self.arity) {
                 if sibling != position && !self.lacks(size, level, sibling) {
-                    siblings.extend(&tile[self.slot(level, sibling)..][..words]);
+                    take_words(&tile[self.slot(level, sibling)..][..node_bytes], &mut siblings)?;
                 }
             }
             position /= arity;
@@ -110,16 +116,26 @@ impl<F: Field> Levels<F> {
         indices: &[u64],
         leaves: &[F],
     ) -> Result<Vec<F>, Error> {
-        let words = self.node_words();
-        Error::check_elements("the new leaves", indices.len() * words, leaves.len())?;
-        let mut sorted: Vec<_> = indices.iter().copied().zip(leaves.chunks(words)).collect();
-        sorted.sort_unstable_by_key(|change| change.0);
-        check_index(draft, sorted.last().map_or(0, |change| change.0))?;
-        for pair in sorted.windows(2) {
+        Error::check_elements("the new leaves", indices.len() * self.node_words(), leaves.len())?;
+        check_index(draft, indices.iter().copied().max().unwrap_or(0))?;
+        let (positions, nodes) = self.sorted(indices, leaves)?;
+        self.write(draft, positions, nodes)
+    }
+
+    /// The same changes, in the order of their distinct indices.
+    pub(super) fn sorted(
+        &self,
+        indices: &[u64],
+        leaves: &[F],
+    ) -> Result<(Vec<u64>, Vec<F>), Error> {
+        let mut order = Vec::from_iter(indices.iter().copied().zip(0..));
+        order.sort_unstable_by_key(|change| change.0);
+        for pair in order.windows(2) {
             require!(pair[0].0 != pair[1].0, "an index comes twice in one batch");
         }
-        let nodes = sorted.iter().flat_map(|change| change.1).copied().collect();
-        self.write(draft, sorted.iter().map(|change| change.0).collect(), nodes)
+        let (words, mut nodes) = (self.node_words(), Vec::with_capacity(leaves.len()));
+        order.iter().for_each(|it| nodes.extend_from_slice(&leaves[it.1 * words..][..words]));
+        Ok((order.iter().map(|change| change.0).collect(), nodes))
     }
 
     /// Sets the leaves at rising `positions`, of which there is at least one, and returns the top
@@ -133,52 +149,61 @@ impl<F: Field> Levels<F> {
         let size = draft.state.size.max(positions[positions.len() - 1] + 1);
         let (depth, height) = (self.depth(size), self.height());
         for base in (0..=depth).step_by(height) {
-            let mut numbers: Vec<_> = positions.iter().map(|it| it / self.width(base)).collect();
-            numbers.dedup();
-            let load = |&number: &u64| Ok((number, self.load(draft, base, number)?));
-            let mut tiles = numbers.iter().map(load).collect::<Result<Vec<_>, Error>>()?;
-            for level in (base..=depth).take(height) {
-                let (parents, children) = self.place(&mut tiles, level, &positions, &nodes);
-                if level < depth {
-                    nodes = self.compress(size, level, &parents, &children)?;
-                    positions = parents;
+            let (width, blank) = (self.width(base), LazyCell::new(|| self.blank(base)));
+            let mut tiles: Vec<(u64, Vec<u8>)> = Vec::new();
+            for &position in &positions {
+                if tiles.last().is_none_or(|tile| position - tile.0 * width >= width) {
+                    let tile = self.stored(draft, base, position / width)?;
+                    tiles.push((position / width, tile.unwrap_or_else(|| blank.clone())));
                 }
             }
-            for (number, tile) in tiles {
-                let mut bytes = Vec::new();
-                put_words(&mut bytes, &tile);
-                draft.set(key(base, number), Some(bytes));
+            for level in (base..=depth).take(height) {
+                let (parents, children) = self.place(&mut tiles, level, &positions, &nodes)?;
+                if level < depth {
+                    positions = parents;
+                    self.compress(size, level, &positions, &children, &mut nodes)?;
+                }
             }
+            tiles.into_iter().for_each(|(number, tile)| draft.set(key(base, number), Some(tile)));
         }
         draft.state.size = size;
+        // The top node must not keep the room that the leaves took.
+        nodes.shrink_to_fit();
         Ok(nodes)
     }
 
     /// Puts nodes in their tiles. Returns the positions of their parents, and all their children.
     fn place(
         &self,
-        tiles: &mut [(u64, Vec<F>)],
+        tiles: &mut [(u64, Vec<u8>)],
         level: usize,
         positions: &[u64],
         nodes: &[F],
-    ) -> (Vec<u64>, Vec<F>) {
-        let (arity, words, width) = (self.arity as u64, self.node_words(), self.width(level));
-        let (mut nodes, mut parents, mut children) = (nodes.chunks(words), Vec::new(), Vec::new());
-        for ((_, tile), run) in
-            tiles.iter_mut().zip(positions.chunk_by(|a, b| a / width == b / width))
-        {
-            let row = &mut tile[self.slot(level, 0)..];
-            for family in run.chunk_by(|a, b| a / arity == b / arity) {
-                let slot = |position: u64| (position % width) as usize * words;
-                for (&position, node) in family.iter().zip(&mut nodes) {
-                    row[slot(position)..][..words].copy_from_slice(node);
-                }
-                let parent = family[0] / arity;
+    ) -> Result<(Vec<u64>, Vec<F>), Error> {
+        let (arity, width, row) = (self.arity as u64, self.width(level), self.slot(level, 0));
+        let (words, node_bytes) = (self.node_words(), self.node_bytes());
+        let mut parents = Vec::with_capacity(positions.len() / self.arity + 2);
+        let (mut children, mut done) =
+            (Vec::with_capacity(nodes.len() + 2 * self.arity * words), 0);
+        for (number, tile) in tiles {
+            let first = *number * width;
+            while let Some(position) = positions.get(done).filter(|&it| it - first < width) {
+                let parent = position / arity;
                 parents.push(parent);
-                children.extend_from_slice(&row[slot(parent * arity)..][..self.arity * words]);
+                for child in parent * arity..(parent + 1) * arity {
+                    let bytes = &mut tile[row + (child - first) as usize * node_bytes..];
+                    if positions.get(done) == Some(&child) {
+                        let node = &nodes[done * words..][..words];
+                        set_words(bytes, node);
+                        node.iter().for_each(|&word| children.push(word));
+                        done += 1;
+                    } else {
+                        take_words(&bytes[..node_bytes], &mut children)?;
+                    }
+                }
             }
         }
-        (parents, children)
+        Ok((parents, children))
     }
 
     fn compress(
@@ -187,14 +212,19 @@ impl<F: Field> Levels<F> {
         level: usize,
         parents: &[u64],
         children: &[F],
-    ) -> Result<Vec<F>, Error> {
+        nodes: &mut Vec<F>,
+    ) -> Result<(), Error> {
         let (words, last) = (self.node_words(), parents.len() - 1);
-        let mut nodes = vec![F::ZERO; parents.len() * words];
-        self.hash.compress_batch(self.arity, children, &mut nodes)?;
+        nodes.truncate(parents.len() * words);
+        self.hash.compress_batch(self.arity, children, nodes)?;
         if self.lacks(size, level, 2 * parents[last] + 1) {
             nodes[last * words..].copy_from_slice(&children[2 * last * words..][..words]);
         }
-        Ok(nodes)
+        Ok(())
+    }
+
+    fn node_bytes(&self) -> usize {
+        self.node_words() * F::BYTES
     }
 
     fn depth(&self, size: u64) -> usize {
@@ -216,24 +246,45 @@ impl<F: Field> Levels<F> {
         (self.arity as u64).pow((self.height() - level % self.height()) as u32)
     }
 
-    /// Where a node's words start in its tile.
+    /// Where a node's bytes start in its tile.
     fn slot(&self, level: usize, position: u64) -> usize {
         let below: u64 = (0..level % self.height()).map(|row| self.width(row)).sum();
-        (below + position % self.width(level)) as usize * self.node_words()
+        (below + position % self.width(level)) as usize * self.node_bytes()
     }
 
-    /// The tile whose lowest level is `base`. The size says whether it must be stored, so a record
-    /// that is lost cannot pass for an empty subtree.
-    fn load(&self, draft: &Draft<'_, F>, base: usize, number: u64) -> Result<Vec<F>, Error> {
+    /// The tile whose lowest level is `base`.
+    fn load(&self, draft: &Draft<'_, F>, base: usize, number: u64) -> Result<Vec<u8>, Error> {
+        Ok(self.stored(draft, base, number)?.unwrap_or_else(|| self.blank(base)))
+    }
+
+    /// The same, if it is above a leaf. The size says so, and thus a record that is lost cannot pass
+    /// for an empty subtree.
+    fn stored(
+        &self,
+        draft: &Draft<'_, F>,
+        base: usize,
+        number: u64,
+    ) -> Result<Option<Vec<u8>>, Error> {
         let (size, rows) = (draft.state.size, base..base + self.height());
         let places = (self.arity as u64).saturating_pow(rows.end as u32);
-        if number.saturating_mul(places) < size && base <= self.depth(size) {
-            let nodes: u64 = rows.map(|level| self.width(level)).sum();
-            let bytes = required(&draft.records, &key(base, number))?;
-            return Reader(&bytes).words(nodes as usize * self.node_words());
+        if number.saturating_mul(places) >= size || base > self.depth(size) {
+            return Ok(None);
         }
-        let empty = |level| self.empty.get(level).unwrap_or(&self.empty[0]);
-        Ok(rows.flat_map(|level| empty(level).repeat(self.width(level) as usize)).collect())
+        let tile = required(&draft.records, &key(base, number))?;
+        match tile.len() == self.slot(rows.end - 1, 0) + self.arity * self.node_bytes() {
+            true => Ok(Some(tile)),
+            false => Err(damaged("a tile has the wrong length")),
+        }
+    }
+
+    /// A tile that is above no leaf.
+    fn blank(&self, base: usize) -> Vec<u8> {
+        let mut tile = Vec::new();
+        for level in base..base + self.height() {
+            let empty = self.empty.get(level).unwrap_or(&self.empty[0]);
+            put_words(&mut tile, &empty.repeat(self.width(level) as usize));
+        }
+        tile
     }
 }
 

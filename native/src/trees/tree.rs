@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::codec::{damaged, keys};
-use super::description::Description;
+use super::description::{Description, write_version};
 use super::draft::{Draft, State};
 use super::head::Head;
 use super::history::{Checkpoint, History, MAX_LENGTH};
@@ -186,6 +186,7 @@ impl<K: Kind, S: Store> Tree<K, S> {
         let Draft { records: Layer { changes, .. }, state } = draft;
         self.pending.changes.extend(changes);
         self.pending.changes.insert([keys::STATE].into(), Some(state.to_bytes()));
+        write_version(&mut self.pending.changes, K::VERSION);
         self.state = state;
         Ok(result)
     }

@@ -1,13 +1,7 @@
 //! The parameters of an indexed tree.
 
-use alloc::collections::BTreeMap;
-use alloc::vec;
-use alloc::vec::Vec;
-
-use super::list;
-use super::witness::Entry;
+use super::list::Leaves;
 use crate::error::require;
-use crate::modes::merkle::element;
 use crate::trees::description::Description;
 use crate::trees::draft::Draft;
 use crate::trees::incremental::Incremental;
@@ -17,14 +11,11 @@ use crate::{Error, Field, Instance};
 
 const MAX_PREFILL: u32 = 1 << 16;
 
-/// The entries that changed, by their places. Padding has none.
-pub(super) type Entries<F> = BTreeMap<u64, Option<Entry<F>>>;
-
 /// The indexed tree in which Aztec keeps its nullifiers: a set of keys that only grows.
 ///
-/// It is a binary [`Incremental`] tree. Each leaf is the hash of an [`Entry`], which names the next
-/// greater key. So one path shows that a key is absent, and the depth need not grow with the keys'
-/// length. Leaves are hashed as those of a [`Sparse`](crate::trees::Sparse) tree are.
+/// It is a binary [`Incremental`] tree. Each leaf is the hash of an [`Entry`](super::Entry),
+/// which names the next greater key. So one path shows that a key is absent, and the depth need not
+/// grow with the keys' length. Leaves are hashed as those of a [`Sparse`](crate::trees::Sparse) tree are.
 ///
 /// Aztec 4 uses `poseidon2-bn254-t4` for both hashes, a depth of 42 and a prefill of 128. Aztec 5
 /// also has the [tag](crate::Compression::tagged_hash) 1157584160 in the nodes.
@@ -95,18 +86,11 @@ impl<F: Field> Indexed<F> {
         self.key_words
     }
 
-    /// Sets the leaves of these entries, of which there is at least one, and the root.
-    pub(super) fn write(&self, draft: &mut Draft<'_, F>, entries: Entries<F>) -> Result<(), Error> {
-        let mut words = Vec::new();
-        for Entry { key, next_key, next_index } in entries.values().flatten() {
-            words.extend(key.iter().chain(next_key).chain([&element(*next_index)?]));
-        }
-        let (digests, zeros) = (self.leaf_hash.hash_all(&words)?, self.leaves.empty_leaf());
-        let mut digests = digests.chunks(zeros.len());
-        let leaf = |entry: &Option<_>| entry.as_ref().and_then(|_| digests.next()).unwrap_or(zeros);
-        let leaves = entries.values().flat_map(leaf).copied().collect();
-        draft.state.root =
-            self.leaves.levels.write(draft, entries.into_keys().collect(), leaves)?;
+    /// Sets these leaves, of which there is at least one, and the root.
+    pub(super) fn write(&self, draft: &mut Draft<'_, F>, leaves: Leaves<F>) -> Result<(), Error> {
+        let (places, digests) = self.leaves.levels.sorted(&leaves.places, &leaves.digests)?;
+        drop(leaves);
+        draft.state.root = self.leaves.levels.write(draft, places, digests)?;
         Ok(())
     }
 }
@@ -127,15 +111,10 @@ impl<F: Field> Kind for Indexed<F> {
 }
 
 impl<F: Field> Stored<F> for Indexed<F> {
+    const VERSION: u8 = 2;
+
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
-        let key = |value: u32| [vec![value.into()], vec![F::ZERO; self.key_words - 1]].concat();
-        let mut entries = Entries::new();
-        for place in 0..self.prefill {
-            let next = (place + 1) % self.prefill;
-            let entry = Entry { key: key(place), next_key: key(next), next_index: next.into() };
-            list::store(draft, place.into(), &entry);
-            entries.insert(place.into(), Some(entry));
-        }
-        self.write(draft, entries)
+        let leaves = self.link_prefilled(draft)?;
+        self.write(draft, leaves)
     }
 }

@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::kind::{Entries, Indexed};
-use super::list::{self, low_entry};
-use super::witness::{Entry, IndexedInsertion, IndexedOpening};
+use super::kind::Indexed;
+use super::list::{Leaves, low_entry};
+use super::witness::{IndexedInsertion, IndexedOpening};
 use crate::builder::Native;
 use crate::trees::codec::undamaged;
 use crate::trees::draft::Draft;
+use crate::trees::kind::Kind;
 use crate::trees::leaf_hash::split_keys;
 use crate::trees::store::Store;
 use crate::trees::tree::Tree;
@@ -72,13 +73,8 @@ impl<F: Field, S: Store> Tree<Indexed<F>, S> {
             return Ok(());
         }
         self.change(|kind, draft| {
-            let (keys, start) = (split_keys(keys, kind.key_words())?, draft.state.size);
-            kind.leaves.shape().check_count(start + keys.len() as u64)?;
-            let mut entries = Entries::new();
-            for (place, key) in (start..).zip(keys) {
-                entries.extend(link(draft, place, key)?);
-            }
-            kind.write(draft, entries)
+            let leaves = kind.link(draft, keys)?;
+            kind.write(draft, leaves)
         })
     }
 
@@ -102,11 +98,13 @@ impl<F: Field> Indexed<F> {
         key: &[F],
     ) -> Result<IndexedInsertion<F>, Error> {
         let (low, index) = (self.open(draft, key)?, draft.state.size);
-        self.leaves.shape().check_count(index + 1)?;
-        let mut entries = link(draft, index, key)?;
-        let new = entries.split_off(&index);
-        if !entries.is_empty() {
-            self.write(draft, entries)?;
+        let mut old = self.link(draft, key)?;
+        // The key's own leaf follows its low leaf, unless it is padding and has none.
+        let last = old.places.len() - 1;
+        let digests = old.digests.split_off(last * self.node_words());
+        let new = Leaves { places: old.places.split_off(last), digests };
+        if last > 0 {
+            self.write(draft, old)?;
         }
         let place = self.leaves.levels.open(draft, index)?;
         self.write(draft, new).map(|()| IndexedInsertion { low, place })
@@ -115,20 +113,4 @@ impl<F: Field> Indexed<F> {
 
 fn is_zero<F: Field>(key: &[F]) -> bool {
     key.iter().all(|&word| word == F::ZERO)
-}
-
-/// Puts `key` in the list, at `place`, and returns the entries that this changes.
-fn link<F: Field>(draft: &mut Draft<'_, F>, place: u64, key: &[F]) -> Result<Entries<F>, Error> {
-    if is_zero(key) {
-        return Ok([(place, None)].into());
-    }
-    let (low_place, low) = low_entry(draft, key)?;
-    if low.key == key {
-        return Err(Error::KeyPresent);
-    }
-    let new = Entry { key: key.to_vec(), next_key: low.next_key, next_index: low.next_index };
-    let low = Entry { key: low.key, next_key: key.to_vec(), next_index: place };
-    list::store(draft, low_place, &low);
-    list::store(draft, place, &new);
-    Ok([(low_place, Some(low)), (place, Some(new))].into())
 }

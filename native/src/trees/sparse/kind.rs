@@ -2,6 +2,7 @@
 
 use alloc::vec;
 
+use super::node::EMPTY;
 use crate::error::require;
 use crate::trees::codec::keys;
 use crate::trees::description::Description;
@@ -119,8 +120,10 @@ impl<F: Field> Kind for Sparse<F> {
 }
 
 impl<F: Field> Stored<F> for Sparse<F> {
+    const VERSION: u8 = 2;
+
     fn start(&self, draft: &mut Draft<'_, F>) -> Result<(), Error> {
-        draft.set([keys::NODE].into(), Some(vec![0]));
+        draft.set([keys::NODE].into(), Some(vec![EMPTY]));
         Ok(())
     }
 }

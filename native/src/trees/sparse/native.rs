@@ -6,7 +6,7 @@ use super::edit::Edit;
 use super::kind::Sparse;
 use super::node::{Route, Subtree};
 use super::witness::{SparseDeletion, SparseOpening};
-use crate::trees::codec::{OFF_THE_ROOT, damaged};
+use crate::trees::codec::{OFF_THE_ROOT, Reader, damaged, keys, required};
 use crate::trees::draft::Draft;
 use crate::trees::kind::Kind;
 use crate::trees::store::Store;
@@ -25,7 +25,7 @@ impl<F: Field, S: Store> Tree<Sparse<F>, S> {
     /// The witness for [`Sparse::assert_member`] if `key` is present, and for
     /// [`Sparse::assert_absent`] if it is not.
     pub fn open(&self, key: &[F]) -> Result<SparseOpening<F>, Error> {
-        self.kind().open(&self.draft(), key)
+        Ok(self.kind().open(&self.draft(), key)?.0)
     }
 
     /// Adds an entry, and returns the witness for [`Sparse::insert`].
@@ -43,12 +43,12 @@ impl<F: Field, S: Store> Tree<Sparse<F>, S> {
         self.change(|kind, draft| {
             Error::check_elements("a key", kind.key_words(), key.len())?;
             kind.edit(draft, Edit::Delete, key)?;
-            let opening = kind.open(draft, key)?;
+            let (opening, sibling) = kind.open(draft, key)?;
             let (level, mut children) = (opening.siblings.len() / kind.node_words(), None);
             if opening.leaf.is_none() && level > 0 {
                 let beside = Route::of(key).with_other_turn(level - 1);
-                children =
-                    Some(kind.children(draft, &beside, level)?.map(|it| kind.words(&it)).concat());
+                let bytes = kind.children(draft, kind.parse(&sibling)?, &beside, level)?;
+                children = Some(kind.digests(&kind.pair(&bytes)?)?);
             }
             Ok(SparseDeletion { opening, children })
         })
@@ -78,33 +78,39 @@ impl<F: Field, S: Store> Tree<Sparse<F>, S> {
 }
 
 impl<F: Field> Sparse<F> {
-    fn open(&self, draft: &Draft<'_, F>, key: &[F]) -> Result<SparseOpening<F>, Error> {
+    /// The opening, and the stored form of its last sibling.
+    fn open(&self, draft: &Draft<'_, F>, key: &[F]) -> Result<(SparseOpening<F>, Vec<u8>), Error> {
         Error::check_elements("a key", self.key_words(), key.len())?;
-        let (route, mut subtree, mut siblings) = (Route::of(key), self.top(draft)?, Vec::new());
+        let (route, words) = (Route::of(key), self.node_words());
         let check = |found: &[F], expected: &[F]| match found == expected {
             true => Ok(()),
             false => Err(damaged(OFF_THE_ROOT)),
         };
-        check(&self.words(&subtree), &draft.state.root)?;
-        loop {
-            let level = siblings.len() / self.node_words();
-            match subtree {
-                Subtree::Empty => return Ok(SparseOpening { siblings, leaf: None }),
-                Subtree::Leaf(digest, mut key) => {
-                    check(&self.leaf_hash.hash_all(&[&key[..], &[F::ONE]].concat())?, &digest)?;
-                    let value = key.split_off(self.key_words());
-                    return Ok(SparseOpening { siblings, leaf: Some((key, value)) });
+        let (mut node, mut sibling) = (required(&draft.records, &[keys::NODE])?, Vec::new());
+        let (mut digest, mut siblings) = (self.digests(&[&node])?, Vec::new());
+        check(&digest, &draft.state.root)?;
+        let leaf = loop {
+            let level = siblings.len() / words;
+            match self.parse(&node)? {
+                Subtree::Empty => break None,
+                Subtree::Leaf(_, entry) => {
+                    let mut entry = Reader(entry);
+                    let (key, value) = (entry.words(key.len())?, entry.words(self.value_words())?);
+                    let entry = [&key[..], &value, &[F::ONE]].concat();
+                    check(&self.leaf_hash.hash_all(&entry)?, &digest)?;
+                    break Some((key, value));
                 }
-                Subtree::Inner(digest) => {
-                    let mut children = self.children(draft, &route, level)?;
-                    let nodes = children.each_ref().map(|child| self.words(child));
-                    check(&self.hash.compress(&nodes.concat())?, &digest)?;
-                    children.rotate_left(route.turn(level));
-                    let [next, sibling] = children;
-                    siblings.extend(self.words(&sibling));
-                    subtree = next;
+                inner => {
+                    let bytes = self.children(draft, inner, &route, level)?;
+                    let (pair, turn) = (self.pair(&bytes)?, route.turn(level));
+                    let digests = self.digests(&pair)?;
+                    check(&self.hash.compress(&digests)?, &digest)?;
+                    digest.copy_from_slice(&digests[turn * words..][..words]);
+                    siblings.extend(&digests[(1 - turn) * words..][..words]);
+                    (node, sibling) = (pair[turn].to_vec(), pair[1 - turn].to_vec());
                 }
             }
-        }
+        };
+        Ok((SparseOpening { siblings, leaf }, sibling))
     }
 }

@@ -4,14 +4,15 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::fmt;
+use core::ops::Bound;
 use core::panic::AssertUnwindSafe;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use redb::{
-    Builder, Database, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase, ReadableTable,
-    TableDefinition,
+    Builder, CursorError, Database, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase,
+    ReadableTable, Table, TableDefinition,
 };
 
 use super::checked::CheckedFile;
@@ -21,7 +22,8 @@ use crate::error::StoreError;
 type Bytes = &'static [u8];
 
 const TABLE: TableDefinition<'_, Bytes, Bytes> = TableDefinition::new("hashloom-tree");
-const CACHE_BYTES: usize = 256 << 20;
+/// Enough for the pages near the top. The operating system keeps the others.
+const CACHE_BYTES: usize = 16 << 20;
 
 std::thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -154,18 +156,7 @@ impl Store for FileStore {
             let mut transaction = database.begin_write()?;
             // Otherwise the first open after a crash would read the whole file.
             transaction.set_quick_repair(true);
-            let (mut table, mut sealed) = (transaction.open_table(TABLE)?, Vec::new());
-            for &(key, value) in changes {
-                let Some(value) = value else {
-                    table.remove(key)?;
-                    continue;
-                };
-                sealed.clear();
-                sealed.extend_from_slice(value);
-                sealed.extend(checksum(key, value));
-                table.insert(key, &sealed[..])?;
-            }
-            drop(table);
+            apply(&mut transaction.open_table(TABLE)?, changes)?;
             transaction.commit()?;
             Ok(database.begin_read()?.open_table(TABLE)?)
         })?);
@@ -188,6 +179,41 @@ impl fmt::Debug for FileStore {
         let is_writable = matches!(self.database, Some(Handle::Writer(_)));
         out.debug_struct("FileStore").field("is_writable", &is_writable).finish()
     }
+}
+
+fn apply(
+    table: &mut Table<'_, Bytes, Bytes>,
+    mut changes: &[(&[u8], Option<&[u8]>)],
+) -> Result<(), redb::Error> {
+    let mut sealed = Vec::new();
+    let seal = |sealed: &mut Vec<u8>, key, value| {
+        sealed.clear();
+        sealed.extend_from_slice(value);
+        sealed.extend(checksum(key, value));
+    };
+    while let Some(&(key, value)) = changes.split_off_first() {
+        let Some(value) = value else {
+            table.remove(key)?;
+            continue;
+        };
+        seal(&mut sealed, key, value);
+        if table.insert(key, &sealed[..])?.is_some() {
+            continue;
+        }
+        // The next keys may be new neighbours of this one. A cursor fills pages with those, where
+        // `insert` would leave each page half empty.
+        let mut cursor = table.upper_bound_mut(Bound::Included(key))?;
+        while let [(key, Some(value)), rest @ ..] = changes {
+            seal(&mut sealed, key, value);
+            match cursor.insert_before(key, &sealed[..]) {
+                Err(CursorError::UnorderedKey) => break,
+                inserted => inserted?,
+            }
+            changes = rest;
+        }
+        cursor.close()?;
+    }
+    Ok(())
 }
 
 fn writer(file: File) -> Result<Handle, redb::Error> {

@@ -170,8 +170,8 @@ fn a_store_opens_only_as_the_tree_that_it_holds() {
     assert_eq!(Tree::load(&kind, MemoryStore::default()).err(), refusal(StoreError::NotATree));
 
     let mut later = store.clone();
-    later.commit(&[(b"F", Some(b"hashloom-tree 2"))]).unwrap();
-    assert_eq!(Tree::load(&kind, later).err(), refusal(StoreError::Version("2".into())));
+    later.commit(&[(b"F", Some(b"hashloom-tree 3"))]).unwrap();
+    assert_eq!(Tree::load(&kind, later).err(), refusal(StoreError::Version("3".into())));
 
     let mut holed = store;
     holed.commit(&[(b"T\0\0\0\0\0\0\0\0\x02", None)]).unwrap();

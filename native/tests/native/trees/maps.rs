@@ -112,6 +112,36 @@ fn a_sparse_root_depends_only_on_the_map() {
     assert_eq!(tree.head(), Tree::new(&kind).unwrap().head());
 }
 
+/// Subtrees move into records of their own as they grow, and back as they shrink.
+#[test]
+fn a_large_sparse_tree_is_the_same_whatever_its_batches_were() {
+    let (hash, rng) = (&SKYSCRAPER2_BN254_T2, &mut StdRng::seed_from_u64(4));
+    let kind = Sparse::new(hash, hash, 254).unwrap();
+    // Some keys share a long route.
+    let far = hashloom_native::Word::pow(Bn254::from(2u32), 200);
+    let key = |it: u32| if it < 30 { far * Bn254::from(it) } else { Bn254::random(rng) };
+    let keys = Vec::from_iter((0..600).map(key));
+    let entries = |keys: &[Bn254]| Vec::from_iter(keys.iter().flat_map(|&key| [key, -key]));
+    let at_once = |keys: &[Bn254]| {
+        let mut tree = Tree::new(&kind).unwrap();
+        tree.insert_all(&entries(keys)).map(|()| tree).unwrap()
+    };
+
+    let mut tree = Tree::new(&kind).unwrap();
+    for range in [0..1, 1..20, 20..21, 21..400, 400..410, 410..600] {
+        tree.insert_all(&entries(&keys[range.clone()])).and_then(|()| tree.commit()).unwrap();
+        assert_eq!(tree.head(), at_once(&keys[..range.end]).head());
+    }
+    assert!(keys.iter().all(|&key| tree.get(&[key]) == Ok(Some(vec![-key]))));
+    tree.delete_all(&keys[100..]).unwrap();
+    for left in (0..100).rev() {
+        let (root, key) = (tree.root().to_vec(), [keys[left]]);
+        let deletion = tree.delete(&key).unwrap();
+        let after = kind.delete(&mut native(), &root, &key, &[-key[0]], Some(&deletion));
+        assert_eq!([&after.unwrap(), tree.root()], [at_once(&keys[..left]).root(); 2]);
+    }
+}
+
 #[test]
 fn a_leaf_rises_through_every_empty_level() {
     let kind = small_kind();
@@ -208,4 +238,33 @@ fn an_indexed_batch_is_refused_whole() {
     assert!(matches!(tree.insert(&words([0])), Err(Error::KeyPresent)));
     assert_eq!((tree.head(), tree.contains(&words([5]))), (head, Ok(false)));
     assert!(Indexed::new(FAST, FAST, 3, 0).is_err() && Indexed::new(FAST, FAST, 3, 9).is_err());
+}
+
+/// Batches split the stored runs of keys, and meet keys at both ends of a run.
+#[test]
+fn a_large_indexed_tree_is_the_same_whatever_its_batches_were() {
+    let (hash, rng) = (&SKYSCRAPER2_BN254_T2, &mut StdRng::seed_from_u64(5));
+    let kind = Indexed::new(hash, hash, 10, 50).unwrap();
+    // Padding, small keys, keys that differ only in their low bytes, and any keys.
+    let key = |it: u32| match it % 7 {
+        0 => Bn254::ZERO,
+        1 => Bn254::from(1000 - it),
+        2 => -Bn254::from(it * 77 % 601),
+        _ => Bn254::random(rng),
+    };
+    let keys = Vec::from_iter((0..600).map(key));
+    let [mut tree, mut model] = [(); 2].map(|()| Tree::new(&kind).unwrap());
+    for range in [0..1, 1..20, 20..21, 21..400, 400..410, 410..600] {
+        let (before, keys) = (model.head(), &keys[range]);
+        let witness = model.insert_batch_padded(keys).unwrap();
+        let after = kind.insert_batch_padded(&mut native(), &before, keys, Some(&witness));
+        tree.insert_all_padded(keys).and_then(|()| tree.commit()).unwrap();
+        assert_eq!(after, Ok(tree.head()));
+    }
+    for key in keys.into_iter().chain(words(1..50)).filter(|&key| key != Bn254::ZERO) {
+        assert_eq!(tree.insert_all(&[Bn254::from(5000u32), key]), Err(Error::KeyPresent));
+        for key in [key, key + Bn254::ONE] {
+            assert_eq!(tree.open(&[key]).unwrap(), model.open(&[key]).unwrap());
+        }
+    }
 }

@@ -280,3 +280,37 @@ fn stored_trees_of_version_1_open_whole() {
         assert_eq!(again.lines(), [printed(&steps[2]["root"])]);
     }
 }
+
+/// Each file got the items 1 to 60 in its first commit and 61 to 100 in its second, from a release
+/// that wrote that version. They must never be made again.
+#[test]
+fn stored_maps_of_each_version_open_whole_and_can_grow() {
+    let (folder, data) = (
+        tempfile::tempdir().unwrap(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/command/trees/data"),
+    );
+    let run = |arguments: &str| hashloom_in(&folder, arguments).lines().join("\n");
+    let key = |item: u32| item * 7919 % 1009;
+    for (kind, words) in [("sparse", 2), ("indexed", 1)] {
+        let insert = |name: &str, [first, last]: [u32; 2]| {
+            let items = (first..=last).flat_map(|it| [key(it), it].into_iter().take(words));
+            let items = Vec::from_iter(items.map(|it| it.to_string()));
+            run(&format!("tree insert {name} {}", items.join(" ")))
+        };
+        let paths = |name: &str| {
+            let open = |item| run(&format!("tree open {name} {}", key(item)));
+            Vec::from_iter((1..150).step_by(12).map(open))
+        };
+        run(&format!("tree init {kind} skyscraper2-bn254-t2 --kind {kind}"));
+        let [first, second, third] =
+            [[1, 60], [61, 100], [101, 130]].map(|items| (insert(kind, items), paths(kind)));
+
+        for version in [1, 2] {
+            let name = &format!("{kind}-v{version}.tree");
+            fs::copy(data.join(name), folder.path().join(name)).unwrap();
+            assert_eq!((run(&format!("tree root {name}")), paths(name)), second);
+            assert_eq!((insert(name, [101, 130]), paths(name)), third);
+            assert_eq!((run(&format!("tree rollback {name} 1")), paths(name)), first);
+        }
+    }
+}
