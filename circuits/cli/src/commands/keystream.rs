@@ -1,7 +1,7 @@
 //! `hashloom keystream`.
 
 use std::cell::RefCell;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::slice::from_ref;
 
 use hashloom_catalogue::catalogue;
@@ -11,6 +11,7 @@ use super::{elements, output};
 
 /// That is up to a gigabyte of text.
 const MAX_LENGTH: u64 = 1 << 24;
+const WORDS_PER_WRITE: usize = 1024;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Keystream {
@@ -54,8 +55,18 @@ impl Keystream {
         hydra.keystream(&words, self.length, &mut |words| {
             let (field, words) = (hydra.field(), RefCell::new(words));
             output::print(fmt::from_fn(|out| {
-                (&mut *words.borrow_mut())
-                    .try_for_each(|word| writeln!(out, "{}", field.show(word)))
+                let (mut words, mut lines) = (words.borrow_mut(), String::new());
+                // Standard output would make a system call for each line.
+                loop {
+                    lines.clear();
+                    for word in (&mut *words).take(WORDS_PER_WRITE) {
+                        writeln!(lines, "{}", field.show(word))?;
+                    }
+                    if lines.is_empty() {
+                        return Ok(());
+                    }
+                    out.write_str(&lines)?;
+                }
             }))
         })
     }
