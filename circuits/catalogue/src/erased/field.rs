@@ -52,7 +52,13 @@ impl DynField {
 
 #[inline(never)]
 pub(crate) fn lift<F: Field>(words: &[Limbs]) -> Result<Vec<F>, Error> {
-    words.iter().map(|&word| F::from_limbs(word)).collect()
+    lift_owned(words.to_vec())
+}
+
+/// The words may fill the memory, and this reuses their room.
+#[inline(never)]
+pub(crate) fn lift_owned<F: Field>(words: Vec<Limbs>) -> Result<Vec<F>, Error> {
+    words.into_iter().map(F::from_limbs).collect()
 }
 
 #[inline(never)]

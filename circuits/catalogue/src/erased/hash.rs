@@ -11,7 +11,7 @@ use hashloom_native::{
 };
 use serde_json::Value;
 
-use super::field::{DynField, lift, lower, object};
+use super::field::{DynField, lift, lift_owned, lower, object};
 use super::prover::Topic;
 use super::trees::{self, DynKind, TreeParameters};
 use crate::statement::{self, DOMAIN};
@@ -184,10 +184,8 @@ impl<F: ProverField> DynHash for Instance<F> {
         [empty, leaves]: [Vec<Limbs>; 2],
         index: Option<u64>,
     ) -> Result<Opened, Error> {
-        // The leaves may fill the memory, and this reuses their room.
-        let leaves = leaves.into_iter().map(F::from_limbs).collect::<Result<Vec<_>, _>>()?;
         let hash = &self.allowing_invertible_compression();
-        let tree = MerkleTree::with_empty_leaf(hash, shape, &lift(&empty)?, leaves)?;
+        let tree = MerkleTree::with_empty_leaf(hash, shape, &lift(&empty)?, lift_owned(leaves)?)?;
         let (mut siblings, mut inputs) = Default::default();
         if let Some(index) = index {
             siblings = lower(tree.open(index)?.siblings());

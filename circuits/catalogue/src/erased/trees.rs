@@ -10,7 +10,7 @@ use hashloom_native::trees::{
 use hashloom_native::{Field, Instance, TreeShape};
 use serde_json::Value;
 
-use super::field::{lift, lower};
+use super::field::{lift, lift_owned, lower};
 use super::hash::DynHash;
 use super::prover::Topic;
 use crate::trees::{AnyKind, AnyTree, Step, Subjects, on_any, on_list};
@@ -48,7 +48,7 @@ pub trait DynTree {
     fn roll_back(&mut self, checkpoint: Checkpoint) -> Result<(), Error>;
     fn at_root(&self, root: &[Limbs]) -> Result<Box<dyn DynTree + '_>, Error>;
     /// An insert, an update or a deletion that the kind has [checked](DynKind::check).
-    fn change(&mut self, step: Step, subjects: &Subjects<Limbs>) -> Result<(), Error>;
+    fn change(&mut self, step: Step, subjects: Subjects<Limbs>) -> Result<(), Error>;
     fn open_as_json(&self, subjects: &Subjects<Limbs>) -> Result<Value, Error>;
     fn witness(
         &mut self,
@@ -151,8 +151,8 @@ impl<F: Field> DynTree for (AnyKind<F>, AnyTree<'_, F>) {
         Ok(Box::new((self.0.clone(), self.0.load(Box::new(store))?)))
     }
 
-    fn change(&mut self, step: Step, subjects: &Subjects<Limbs>) -> Result<(), Error> {
-        let words = &lift(&subjects.words)?[..];
+    fn change(&mut self, step: Step, subjects: Subjects<Limbs>) -> Result<(), Error> {
+        let words = &lift_owned(subjects.words)?[..];
         Ok(match (&mut self.1, step) {
             // A lone key of zero is no padding.
             (AnyTree::Indexed(tree), _) if words.len() == tree.kind().key_words() => {

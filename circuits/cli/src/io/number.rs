@@ -3,7 +3,7 @@
 //! A cause here follows the name of a value in a message, and never holds the value, which may be
 //! a secret.
 
-use hashloom_catalogue::erased::{DynField, Limbs};
+use hashloom_native::Error;
 
 pub(crate) const MISSING: &str = "a value is missing";
 pub(crate) const THOUSANDS: &str = "seems to have a thousands separator: write each number \
@@ -49,14 +49,12 @@ impl<'a> Rounding<'a> {
     }
 }
 
-/// An element, or the cause for refusing it.
-pub(crate) fn parse(field: DynField, value: &str) -> Result<Limbs, String> {
-    field.parse(value).map_err(|error| match error {
-        hashloom_native::Error::NotInField { field } => {
-            format!("is not below the modulus of {field}")
-        }
+/// Why a value is no element, given the `error` from parsing it.
+pub(super) fn cause(error: &Error, value: &str) -> String {
+    match error {
+        Error::NotInField { field } => format!("is not below the modulus of {field}"),
         _ => explain(value).into(),
-    })
+    }
 }
 
 /// Whether a value is decimal digits with a zero in front, and as long as a word, an address or a

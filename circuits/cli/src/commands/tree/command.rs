@@ -160,36 +160,47 @@ fn init(file: &Path, instance: &str, mut options: TreeOptions) -> Result<(), Err
 fn insert(mut words: Vec<Limbs>, stored: &mut Stored) -> Result<(), Error> {
     let (item, count) = (stored.item_words(), words.len() / stored.item_words());
     if count < ITEMS_PER_STEP {
-        return stored.tree.change(Step::Insert, &Subjects { index: 0, words });
+        return stored.tree.change(Step::Insert, Subjects { index: 0, words });
     }
 
     // The nodes wait in memory for the commit. These are their bytes for each byte of input.
-    let growth = if stored.kind.item_words()[0] == 0 { 4.0 } else { 24.0 };
+    let growth = match stored.options.kind {
+        KindName::Indexed => 8.0,
+        _ => 4.0,
+    };
     memory::check("this load", growth * (words.len() * stored.hash.field().bytes) as f64)?;
     let mut step = count.div_ceil(MAX_STEPS).max(ITEMS_PER_STEP);
     match stored.options.kind {
         // Keys that share their low bits share their nodes, which one step then hashes once.
         KindName::Sparse => {
-            let mut entries: Vec<_> = words.chunks(item).collect();
-            entries.sort_by_cached_key(|entry| entry[0][0].reverse_bits());
-            words = entries.concat();
+            let mut order =
+                Vec::from_iter(words.chunks(item).map(|it| (it[0][0].reverse_bits(), it)));
+            order.sort_unstable_by_key(|entry| entry.0);
+            let mut sorted = Vec::with_capacity(words.len());
+            order.into_iter().for_each(|entry| sorted.extend_from_slice(entry.1));
+            words = sorted;
         }
         // Its order is fixed, so each further step would hash old leaves again.
         KindName::Indexed => step = count,
         _ => {}
     }
     let progress = Progress::new(count.div_ceil(step) + 1);
-    for (number, items) in words.chunks(step * item).enumerate() {
-        let label = format!("hashing {} of {count}", count.min((number + 1) * step));
-        let items = Subjects { index: 0, words: items.into() };
-        progress.step(label, || stored.tree.change(Step::Insert, &items))?;
+    for start in (0..count).step_by(step) {
+        let end = count.min(start + step);
+        let items = match step >= count {
+            true => std::mem::take(&mut words),
+            false => words[start * item..end * item].to_vec(),
+        };
+        let work = || stored.tree.change(Step::Insert, Subjects { index: 0, words: items });
+        progress.step(format!("hashing {end} of {count}"), work)?;
     }
+    drop(words);
     progress.step("writing".into(), || stored.tree.commit())
 }
 
 fn change(stored: &mut Stored, step: Step, arguments: &[String]) -> Result<(), Error> {
     let (step, subjects) = subjects(stored, step, arguments)?;
-    stored.tree.change(step, &subjects)
+    stored.tree.change(step, subjects)
 }
 
 fn print_root(stored: &Stored) -> Result<(), Error> {

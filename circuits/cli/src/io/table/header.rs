@@ -79,8 +79,12 @@ impl Names {
         }
     }
 
-    pub(super) fn arrange<F: Copy>(&self, row: &[F]) -> Vec<F> {
-        self.order.iter().map(|&column| row[column]).collect()
+    /// Puts the row that starts at `start` and ends the `words` in order.
+    pub(super) fn arrange<T: Copy>(&self, words: &mut Vec<T>, start: usize) {
+        if !self.order.is_sorted() {
+            self.order.iter().for_each(|&column| words.push(words[start + column]));
+            words.drain(start..start + self.width());
+        }
     }
 }
 
@@ -90,10 +94,9 @@ fn is_key(name: &str) -> bool {
 
 /// What each cell of a row says, if it is a usual name.
 fn names(row: &str) -> impl Iterator<Item = Option<Name>> {
-    let delimiter = row::delimiter([row]);
     let cells = match name(row) {
         Some(_) => vec![row],
-        None => row::split(row, delimiter, row::MAX_CELLS),
+        None => row::cells(row),
     };
     cells.into_iter().map(name)
 }
@@ -118,7 +121,7 @@ fn name(cell: &str) -> Option<Name> {
 pub(super) fn has_key_out_of_place(row: &str, shape: Shape) -> bool {
     let Shape::Entry(key_words, _) = shape else { return false };
     let wrong = |column| if column < key_words { VALUES[0] } else { KEYS[0] };
-    let cells = row::split(row, row::delimiter([row]), row::MAX_CELLS);
+    let cells = row::cells(row);
     let is_wrong = |(column, cell): (_, &&str)| cell.to_lowercase().contains(wrong(column));
     cells.len() > 1 && cells.iter().enumerate().any(is_wrong)
 }
@@ -126,7 +129,8 @@ pub(super) fn has_key_out_of_place(row: &str, shape: Shape) -> bool {
 /// Whether the first column has values and no name, as pandas and R write their row labels.
 pub(super) fn has_index_column(first: &str, second: &str) -> bool {
     let starts_empty = |row| {
-        let cells = row::split(row, row::delimiter([first]), 1);
+        let mut cells = Vec::new();
+        row::split(row, row::delimiter(first, [first]), 1, &mut cells);
         cells.first().is_some_and(|cell| unquote(cell).is_empty())
     };
     starts_empty(first) && !starts_empty(second)
@@ -134,10 +138,9 @@ pub(super) fn has_index_column(first: &str, second: &str) -> bool {
 
 /// Whether the rows start with 1 and 2 in a column that the header lacks, as R labels them.
 pub(super) fn has_row_labels<'a>(header: &'a str, rows: impl Iterator<Item = &'a str>) -> bool {
-    let cells = |row| row::split(row, row::delimiter([row]), row::MAX_CELLS);
     let is_labelled = |(row, label)| {
-        cells(row).split_first().is_some_and(|(first, rest)| {
-            unquote(first) == label && rest.len() == cells(header).len()
+        row::cells(row).split_first().is_some_and(|(first, rest)| {
+            unquote(first) == label && rest.len() == row::cells(header).len()
         })
     };
     let mut rows = rows.zip(["1", "2"]).peekable();

@@ -92,14 +92,15 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read_json(&mut self) -> Result<(), Error> {
         let (mut json, mut refusal) = (serde_json::Deserializer::from_str(self.text), Ok(()));
+        let mut cells = Vec::new();
         let read = json.deserialize_seq(EachElement(|row: &'a str| {
             if refusal.is_ok() {
-                let cells = match row.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
-                    Some(inner) => {
-                        inner.split(',').take(self.most_cells() + 1).map(str::trim).collect()
-                    }
-                    None => vec![row],
-                };
+                cells.clear();
+                match row.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+                    Some(inner) => cells
+                        .extend(row::parts(inner, ',').take(self.most_cells() + 1).map(str::trim)),
+                    None => cells.push(row),
+                }
                 refusal = self.push(row, &cells);
             }
         }));
@@ -113,16 +114,17 @@ impl<'a> Reader<'a> {
     }
 
     fn read_rows(&mut self) -> Result<(), Error> {
-        let lines = self.skip_header()?.lines();
-        let rows = lines.clone().filter(|line| !row::is_empty(line));
+        let body = self.skip_header()?;
+        let rows = body.lines().filter(|line| !row::is_empty(line));
         // One delimiter for all rows, so that a comma in a number cannot pass for one.
-        let delimiter = self.dialect.delimiter.or_else(|| row::delimiter(rows.clone()));
+        let delimiter = self.dialect.delimiter.or_else(|| row::delimiter(body, rows.clone()));
         let [first, second, last] =
             [rows.clone().next(), rows.clone().nth(1), rows.clone().next_back()];
         let may_be_header =
             !(self.dialect.header || self.dialect.no_header || self.names.is_some());
 
-        for line in lines {
+        let mut cells = Vec::new();
+        for line in row::parts(body, '\n') {
             if row::is_empty(line) {
                 // `""` is how a missing value is exported, and the later rows would move up.
                 if !row::is_spacer(line) && last.is_some_and(|last| line.as_ptr() < last.as_ptr()) {
@@ -130,7 +132,7 @@ impl<'a> Reader<'a> {
                 }
                 continue;
             }
-            let cells = row::split(line, delimiter, self.most_cells());
+            row::split(line, delimiter, self.most_cells(), &mut cells);
             let is_in_doubt = may_be_header && first.is_some_and(|it| it.as_ptr() == line.as_ptr());
             if is_in_doubt && second.is_some_and(|second| header::numbers_columns(&cells, second)) {
                 return Err(self.error(line, header::NUMBERED));
@@ -197,30 +199,46 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, row: &'a str, cells: &[&'a str]) -> Result<(), Error> {
-        let refuse = |part, cause: &str| self.error(part, format_args!("a value {cause}"));
+        let pushed = self.push_cells(row, cells);
+        // Among valid numbers, only short ones can be the groups or the fraction of another.
+        let may_be_one = |pair: &[&str]| match [unquote(pair[0]).len(), unquote(pair[1]).len()] {
+            [..=3, 3] => true,
+            [_, length] => length == 2 && unquote(pair[1]) == "00",
+        };
+        if pushed.is_err() || cells.windows(2).any(may_be_one) {
+            self.check_spelling(row, cells)?;
+        }
+        pushed
+    }
+
+    /// Refuses a number that a spreadsheet has formatted. That cause comes before any other.
+    fn check_spelling(&self, row: &str, cells: &[&str]) -> Result<(), Error> {
         // A comma in "1,2E+76" is no delimiter, and the rounding is what to report.
         if let Some(value) = cells.iter().map(|it| unquote(it)).find(|it| number::is_scientific(it))
         {
-            return Err(refuse(value, number::explain(value)));
+            return Err(self.refuse(value, number::explain(value)));
         }
         let mut quoted = row.split('"').skip(1).step_by(2);
         if (self.dialect.delimiter.is_none() && number::has_thousands(row))
             || quoted.any(number::may_be_one_number)
         {
-            return Err(refuse(row, number::THOUSANDS));
+            return Err(self.refuse(row, number::THOUSANDS));
         }
         if self.dialect.delimiter.is_none() && cells.len() == 2 && row::trim(row).ends_with(",00") {
-            return Err(refuse(row, number::DECIMAL_COMMA));
+            return Err(self.refuse(row, number::DECIMAL_COMMA));
         }
-        let parse = |cell: &&'a str| match unquote(cell) {
-            "" => Err(self.error(cell, number::MISSING)),
-            value if !self.dialect.decimal && number::may_be_hex(value) => {
-                Err(refuse(value, &format!("{}, or give --decimal", number::MAYBE_HEX)))
-            }
-            value => number::parse(self.field, value).map_err(|cause| refuse(value, &cause)),
-        };
-        let width = self.width.unwrap_or(cells.len());
-        let mut words = cells.iter().take(width).map(parse).collect::<Result<Vec<_>, _>>()?;
+        Ok(())
+    }
+
+    fn push_cells(&mut self, row: &'a str, cells: &[&'a str]) -> Result<(), Error> {
+        let (width, start) = (self.width.unwrap_or(cells.len()), self.words.len());
+        if start >= 1 << 20 && start + cells.len() > self.words.capacity() {
+            memory::check("the numbers of this file", size_of_val(&self.words[..]) as f64)?;
+        }
+        for cell in cells.iter().take(width) {
+            let word = self.number(cell)?;
+            self.words.push(word);
+        }
         if cells.len() != width {
             let found = match cells.len() {
                 1 => "1 value".into(),
@@ -238,17 +256,27 @@ impl<'a> Reader<'a> {
             return Err(self.error(row, format_args!("the row has {found}, but {rule}")));
         }
         if let Some(names) = &self.names {
-            words = names.arrange(&words);
+            names.arrange(&mut self.words, start);
         }
-
-        cells.iter().for_each(|cell| self.rounding.note(unquote(cell)));
-        let held = &mut self.words;
-        if held.len() >= 1 << 20 && held.len() + words.len() > held.capacity() {
-            memory::check("the numbers of this file", size_of_val(&held[..]) as f64)?;
-        }
-        held.extend(words);
         self.width = Some(width);
         Ok(())
+    }
+
+    #[inline]
+    fn number(&mut self, cell: &'a str) -> Result<Limbs, Error> {
+        let value = unquote(cell);
+        if value.is_empty() {
+            return Err(self.error(cell, number::MISSING));
+        }
+        if !self.dialect.decimal && number::may_be_hex(value) {
+            return Err(self.refuse(value, &format!("{}, or give --decimal", number::MAYBE_HEX)));
+        }
+        self.rounding.note(value);
+        self.field.parse(value).map_err(|error| self.refuse(value, &number::cause(&error, value)))
+    }
+
+    fn refuse(&self, part: &str, cause: &str) -> Error {
+        self.error(part, format_args!("a value {cause}"))
     }
 
     fn error(&self, part: &str, cause: impl fmt::Display) -> Error {

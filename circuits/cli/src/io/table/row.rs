@@ -1,6 +1,7 @@
 //! Splitting a row into its cells. A CSV reader will not do, since it takes `"1"2` for 12.
 
 use hashloom_catalogue::text::BYTE_ORDER_MARK;
+use memchr::memchr;
 
 /// In order of precedence. Without any of them, spaces separate the words of a leaf.
 const DELIMITERS: [char; 4] = [';', '|', ',', '\t'];
@@ -28,27 +29,62 @@ pub(super) fn parse_delimiter(text: &str) -> Result<char, &'static str> {
     delimiter.filter(is_known).ok_or("it must be one of , ; | and a space, or the word tab")
 }
 
-pub(super) fn delimiter<'a>(rows: impl IntoIterator<Item = &'a str> + Clone) -> Option<char> {
+/// The delimiter of some `rows` of `text`.
+pub(super) fn delimiter<'a>(
+    text: &str,
+    rows: impl IntoIterator<Item = &'a str> + Clone,
+) -> Option<char> {
+    // Searching the rows is slow, so first see what the text has. A block is fetched only once.
+    let mut candidates = [None; DELIMITERS.len()];
+    for block in text.as_bytes().chunks(1 << 14) {
+        for (candidate, it) in candidates.iter_mut().zip(DELIMITERS) {
+            *candidate = candidate.or_else(|| memchr(it as u8, block).map(|_| it));
+        }
+    }
     let occurs = |&it: &char| rows.clone().into_iter().any(|row| trim(row).contains(it));
-    DELIMITERS.into_iter().find(occurs)
+    candidates.into_iter().flatten().find(occurs)
 }
 
-/// The cells of a row, without the empty ones that spreadsheets leave at its end. Of the cells past
-/// the `most` that may be there, it keeps one.
-pub(super) fn split(row: &str, delimiter: Option<char>, most: usize) -> Vec<&str> {
-    fn bounded<'a>(mut all: impl Iterator<Item = &'a str>, most: usize) -> Vec<&'a str> {
-        let mut cells: Vec<_> = all.by_ref().take(most).collect();
-        cells.extend(all.find(|cell| !unquote(cell).is_empty()));
-        while cells.pop_if(|cell| unquote(cell).is_empty()).is_some() {}
-        cells
-    }
+/// The cells of a row that is read alone, as a header is.
+pub(super) fn cells(row: &str) -> Vec<&str> {
+    let mut cells = Vec::new();
+    split(row, delimiter(row, [row]), MAX_CELLS, &mut cells);
+    cells
+}
+
+/// Sets `cells` to those of a row, without the empty ones that spreadsheets leave at its end. Of the
+/// cells past the `most` that may be there, it keeps one.
+pub(super) fn split<'a>(
+    row: &'a str,
+    delimiter: Option<char>,
+    most: usize,
+    cells: &mut Vec<&'a str>,
+) {
+    cells.clear();
+    let mut push = |cell| {
+        if cells.len() < most || cells.len() == most && !unquote(cell).is_empty() {
+            cells.push(cell);
+        }
+    };
     match delimiter {
         // Among cells that tabs part, one at the start follows an empty cell.
-        Some('\t') => bounded(row.split('\t'), most),
-        Some(delimiter) if delimiter != ' ' => bounded(trim(row).split(delimiter), most),
-        _ if !unquote(row).contains(' ') => bounded([row].into_iter(), most),
-        _ => bounded(trim(row).split_ascii_whitespace(), most),
+        Some('\t') => parts(row, '\t').for_each(push),
+        Some(delimiter) if delimiter != ' ' => parts(trim(row), delimiter).for_each(push),
+        _ if memchr(b' ', unquote(row).as_bytes()).is_none() => push(row),
+        _ => trim(row).split_ascii_whitespace().for_each(push),
     }
+    while cells.pop_if(|cell| unquote(cell).is_empty()).is_some() {}
+}
+
+/// `str::split` for an ASCII separator, with vector instructions.
+pub(super) fn parts(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = memchr(separator as u8, text.as_bytes()).unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        text.get(..end)
+    })
 }
 
 /// Whether the last cell of a row is empty.
@@ -57,13 +93,18 @@ pub(super) fn ends_empty(row: &str, delimiter: Option<char>) -> bool {
     last.is_some_and(|cell| unquote(cell).is_empty())
 }
 
+#[inline]
 pub(super) fn trim(row: &str) -> &str {
-    row.trim_matches(is_blank)
+    match row.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => row,
+        _ => row.trim_matches(is_blank),
+    }
 }
 
 /// Whether no cell of a row has a value.
 pub(super) fn is_empty(row: &str) -> bool {
-    row.split(DELIMITERS).all(|cell| unquote(cell).is_empty())
+    !row.bytes().any(|byte| byte.is_ascii_digit())
+        && row.split(DELIMITERS).all(|cell| unquote(cell).is_empty())
 }
 
 /// Whether a row has nothing but delimiters: not even the quotes of an empty cell.
@@ -76,14 +117,21 @@ pub(super) fn is_blank(character: char) -> bool {
 }
 
 /// A cell without its padding, its quotes, and the marks that keep a spreadsheet from rounding it.
-pub(super) fn unquote(cell: &str) -> &str {
-    const QUOTES: [(&str, &str); 6] =
-        [("\"", "\""), ("=\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’"), ("'", "")];
-    let mut cell = cell.trim_matches(is_blank);
-    while let Some(inner) =
-        QUOTES.iter().find_map(|(open, close)| cell.strip_prefix(open)?.strip_suffix(close))
-    {
-        cell = inner.trim_matches(is_blank);
+#[inline]
+pub(super) fn unquote(mut cell: &str) -> &str {
+    loop {
+        cell = trim(cell);
+        cell = match cell.as_bytes() {
+            [b'"', .., b'"'] | [b'\'', .., b'\''] => &cell[1..cell.len() - 1],
+            [b'=', b'"', .., b'"'] => &cell[2..cell.len() - 1],
+            [b'\'', ..] => &cell[1..],
+            [0x80..=0xff, ..] if let Some(inner) = within_curly_quotes(cell) => inner,
+            _ => return cell,
+        };
     }
-    cell
+}
+
+fn within_curly_quotes(cell: &str) -> Option<&str> {
+    let within = |(open, close)| cell.strip_prefix::<char>(open)?.strip_suffix::<char>(close);
+    [('“', '”'), ('‘', '’')].into_iter().find_map(within)
 }
