@@ -10,6 +10,7 @@ pub use crate::instances::entry::{AnyInstance, Entry, Provenance, Security};
 pub use crate::instances::list::entries;
 pub use crate::ir::{Id, Op, Program, Rule};
 pub use crate::kernels::Extensions;
+pub use crate::trees::leaf_hash::hash_each;
 use crate::{Bar, Elc, Error, Field, Instance};
 
 /// The parts of Grøstl.

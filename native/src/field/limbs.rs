@@ -88,6 +88,7 @@ pub(crate) const fn minus_inverse(odd: u64) -> u64 {
 }
 
 /// The integer that `text` spells in decimal or 0x-hex, and whether it passes 256 bits.
+#[inline]
 pub(crate) const fn parse(text: &str) -> Option<(Limbs, bool)> {
     match text.as_bytes() {
         [] | [b'0', b'x' | b'X'] => None,
@@ -96,6 +97,7 @@ pub(crate) const fn parse(text: &str) -> Option<(Limbs, bool)> {
     }
 }
 
+#[inline(always)]
 const fn parse_digits<const RADIX: u64>(digits: &[u8]) -> Option<(Limbs, bool)> {
     let (mut head, mut rest) = digits.split_at(digits.len() % 8);
     // Zeros in front fill the first group.

@@ -14,6 +14,7 @@ pub use self::convention::Convention;
 pub use self::definition::Instance;
 pub(crate) use self::definition::Named;
 pub use self::digest::Digest;
+pub(crate) use self::digest::MAX_DIGEST_WORDS;
 pub use self::elc::Elc;
 pub use self::parameters::{Parameter, Parameters};
 pub use self::permutation::Permutation;

@@ -60,7 +60,8 @@ pub(super) fn permute_slots<B: Builder>(
     }
     gadget.append_key(&mut state, key)?;
     gadget.call(&mut state)?;
-    slots.iter_mut().zip(state).for_each(|(slot, word)| *slot = Slot::Word(word));
+    // Moving the whole state would copy its unused room too.
+    slots.iter_mut().zip(state.drain(..)).for_each(|(slot, word)| *slot = Slot::Word(word));
     Ok(())
 }
 

@@ -4,10 +4,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::description::Description;
-use crate::builder::{Builder, Native};
+use crate::builder::{Builder, Native, SpongeState};
 use crate::error::require;
+use crate::hash::MAX_DIGEST_WORDS;
 use crate::modes::batch::side_by_side;
-use crate::{Convention, Digest, Error, Field, Instance};
+use crate::{Convention, Digest, Error, Field, Instance, MAX_WIDTH};
 
 const DOMAIN: &[u8] = b"tree leaf";
 /// The most words in a key, and in a value.
@@ -61,9 +62,8 @@ impl<F: Field> LeafHash<F> {
 
     /// The leaves of entries that lie one after the other.
     pub(super) fn hash_all(&self, entries: &[F]) -> Result<Vec<F>, Error> {
-        let mut leaves = vec![F::ZERO; entries.len() / self.entry_words * self.node_words];
-        let (entries, digests) = ((entries, self.entry_words), (&mut leaves[..], self.node_words));
-        side_by_side(entries, digests, &|b, entry| self.hash(b, entry)).map(|()| leaves)
+        let domain = (!self.is_published).then_some(DOMAIN);
+        hash_each(&self.instance, domain, (entries, self.entry_words), self.node_words)
     }
 
     pub(super) fn describe(&self, description: Description) -> Result<Description, Error> {
@@ -74,6 +74,34 @@ impl<F: Field> LeafHash<F> {
     fn test_leaf(&self) -> Result<Digest<F>, Error> {
         self.hash(&mut Native::new(), &Vec::from_iter((1..).map(F::from).take(self.entry_words)))
     }
+}
+
+/// The digests, of `digest_words` words, of messages of `length` words that lie one after the other.
+/// The hash is the sponge in `domain`, or without one the published hash.
+///
+/// # Errors
+/// It fails where that hash does, and unless the messages are whole and have 1 to [`MAX_WIDTH`] words.
+pub fn hash_each<F: Field>(
+    instance: &Instance<F>,
+    domain: Option<&[u8]>,
+    (messages, length): (&[F], usize),
+    digest_words: usize,
+) -> Result<Vec<F>, Error> {
+    require!((1..=MAX_WIDTH).contains(&length), "a row has 1 to {MAX_WIDTH} words, not {length}");
+    require!(messages.len().is_multiple_of(length), "the last row is not whole");
+    require!((1..=MAX_DIGEST_WORDS).contains(&digest_words), "no digest has {digest_words} words");
+    let empty = domain.map(|domain| SpongeState::new(instance, domain)).transpose()?;
+    let mut digests = vec![F::ZERO; messages.len() / length * digest_words];
+    side_by_side((messages, length), (&mut digests, digest_words), &|b, message| {
+        let Some(empty) = &empty else {
+            let digest = b.gadget(instance).hash(message)?;
+            return Error::check_elements("a leaf", digest_words, digest.len()).map(|()| digest);
+        };
+        let mut sponge = empty.clone();
+        sponge.absorb(b, message)?;
+        Ok(Digest::of(&sponge.squeeze(b, digest_words)?))
+    })?;
+    Ok(digests)
 }
 
 pub(super) fn check_words(what: &str, words: usize) -> Result<(), Error> {

@@ -44,7 +44,7 @@ mod indexed;
 #[cfg(feature = "json")]
 mod json;
 mod kind;
-mod leaf_hash;
+pub(crate) mod leaf_hash;
 mod lean;
 mod levels;
 mod list;
