@@ -160,6 +160,25 @@ impl Bench {
             self.add(&format!("`merkle`, {form}"), batch(count)?, library.take(), &command)?;
         }
 
+        // The rows come last first, and each has an address and an amount that are hashed.
+        let (name, events) = (HASH.name(), leaves.iter().enumerate().rev());
+        let row =
+            |(at, leaf): (usize, &Bn254)| format!("{at},{:.42},{}\n", leaf.to_string(), at % 997);
+        fs::write(
+            "leaves",
+            format!("index,to,amount\n{}", String::from_iter(events.clone().map(row))),
+        )?;
+        let sorted = format!("merkle {name} --leaves leaves --order-by index --column");
+        self.add(
+            "`merkle --hash-rows`, sorted",
+            batch(3 * count)?,
+            None,
+            &format!("{sorted} to,amount --hash-rows {name}"),
+        )?;
+        let object = |(at, leaf)| format!(r#"{{"index":{at},"leaf":"{leaf}"}}"#);
+        fs::write("leaves", format!("[{}]", Vec::from_iter(events.map(object)).join(",")))?;
+        self.add("`merkle`, JSON objects, sorted", batch(count)?, None, &format!("{sorted} leaf"))?;
+
         let (hash, digests) = (&MONOLITH_GOLDILOCKS_T8, scattered::<Goldilocks>(4 * count));
         fs::write("leaves", lines(&digests, 4, decimal))?;
         let library = timed(|| Ok(MerkleTree::new(hash, digests.clone())?))?;

@@ -35,6 +35,9 @@ pub trait DynHash: Subject + Topic + Any {
     fn with_compression(&self, compression: Compression) -> Result<Box<dyn DynHash>, Error>;
     fn permute(&self, state: &[Limbs], key: &[Limbs]) -> Words;
     fn compress(&self, arity: usize, nodes: &[Limbs]) -> Words;
+    fn compress_batch(&self, arity: usize, nodes: &[Limbs]) -> Words;
+    /// The digest of each row of `length` words: the published hash, or the sponge if there is none.
+    fn hash_rows(&self, rows: Vec<Limbs>, length: usize) -> Words;
     /// With a length, the digest has that many words.
     fn hash(&self, message: &[Limbs], key: &[Limbs], length: Option<usize>) -> Words;
     fn hash_bytes(&self, message: &[u8]) -> Words;
@@ -145,6 +148,25 @@ impl<F: ProverField> DynHash for Instance<F> {
 
     fn compress(&self, arity: usize, nodes: &[Limbs]) -> Words {
         Ok(lower(&self.allowing_invertible_compression().compress_n(arity, &lift(nodes)?)?))
+    }
+
+    fn compress_batch(&self, arity: usize, nodes: &[Limbs]) -> Words {
+        let mut parents = vec![F::ZERO; nodes.len() / arity.max(1)];
+        self.allowing_invertible_compression().compress_batch(
+            arity,
+            &lift(nodes)?,
+            &mut parents,
+        )?;
+        Ok(lower(&parents))
+    }
+
+    fn hash_rows(&self, rows: Vec<Limbs>, length: usize) -> Words {
+        let (hash, rows) = (self.with_published_convention(), lift_owned(rows)?);
+        let (domain, digest_words) = match (self.convention(), rows.get(..length)) {
+            (Some(_), Some(first)) => (None, hash.hash(first)?.len()),
+            _ => (Some(DOMAIN), F::DIGEST_WORDS),
+        };
+        Ok(lower(&internal::hash_each(&hash, domain, (&rows, length), digest_words)?))
     }
 
     fn hash(&self, message: &[Limbs], key: &[Limbs], length: Option<usize>) -> Words {

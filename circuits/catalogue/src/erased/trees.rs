@@ -49,6 +49,8 @@ pub trait DynTree {
     fn at_root(&self, root: &[Limbs]) -> Result<Box<dyn DynTree + '_>, Error>;
     /// An insert, an update or a deletion that the kind has [checked](DynKind::check).
     fn change(&mut self, step: Step, subjects: Subjects<Limbs>) -> Result<(), Error>;
+    /// A tree of keys has no such leaves, and gives none.
+    fn index_of(&self, leaf: &[Limbs]) -> Result<Option<u64>, Error>;
     fn open_as_json(&self, subjects: &Subjects<Limbs>) -> Result<Value, Error>;
     fn witness(
         &mut self,
@@ -164,6 +166,10 @@ impl<F: Field> DynTree for (AnyKind<F>, AnyTree<'_, F>) {
             (AnyTree::Sparse(tree), Step::Update) => tree.update_all(words),
             (AnyTree::Sparse(tree), _) => tree.delete_all(words),
         }?)
+    }
+
+    fn index_of(&self, leaf: &[Limbs]) -> Result<Option<u64>, Error> {
+        Ok(on_list!(AnyTree, &self.1, tree => tree.index_of(&lift(leaf)?)?, _ => None))
     }
 
     fn open_as_json(&self, subjects: &Subjects<Limbs>) -> Result<Value, Error> {

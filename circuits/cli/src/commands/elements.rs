@@ -12,8 +12,6 @@ use crate::io::table::{self, Dialect, Shape};
 
 /// The largest file that `@PATH` reads.
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// Room for about 2²⁴ leaves of 256 bits.
-const MAX_LEAVES_BYTES: u64 = 3 << 29;
 
 /// The elements in these arguments. Each is a list with commas between, or `@PATH` for a file.
 pub(super) fn read(field: DynField, arguments: &[String]) -> Result<Vec<Limbs>, Error> {
@@ -33,7 +31,8 @@ pub(super) fn read_as(
             from_argument(field, argument, &mut elements)?;
             continue;
         };
-        let words = read_table(field, path, MAX_FILE_BYTES, shape, dialect)?;
+        let words = table::parse(field, &text::read(path, MAX_FILE_BYTES)?, shape, dialect)
+            .map_err(|error| error.about(name(path)))?;
         if words.is_empty() {
             return Err(Error::BadInput(format!(
                 "{} has no elements; to hash an empty message, give --empty",
@@ -43,27 +42,6 @@ pub(super) fn read_as(
         elements.extend(words);
     }
     Ok(elements)
-}
-
-/// The words of the file behind `--leaves`. There may be none.
-pub(super) fn read_leaves(
-    field: DynField,
-    path: &Path,
-    shape: Shape,
-    dialect: Dialect,
-) -> Result<Vec<Limbs>, Error> {
-    read_table(field, path, MAX_LEAVES_BYTES, shape, dialect)
-}
-
-fn read_table(
-    field: DynField,
-    path: &Path,
-    limit: u64,
-    shape: Shape,
-    dialect: Dialect,
-) -> Result<Vec<Limbs>, Error> {
-    table::parse(field, &text::read(path, limit)?, shape, dialect)
-        .map_err(|error| error.about(name(path)))
 }
 
 /// One byte to a word.

@@ -8,8 +8,9 @@ use hashloom_circuits::Error;
 use hashloom_native::{Goldilocks, TreeShape};
 
 use super::compute::Invertible;
+use super::leaves::{Destination, Reading};
 use super::{elements, output};
-use crate::io::table::{Dialect, Shape};
+use crate::io::table::Shape;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Merkle {
@@ -37,7 +38,7 @@ pub(super) struct Tree {
     #[arg(long, value_name = "PATH", required = true)]
     pub(super) leaves: Option<PathBuf>,
     #[command(flatten)]
-    dialect: Dialect,
+    reading: Reading,
     /// The children of a node
     #[arg(long, value_name = "N", default_value_t = 2)]
     arity: usize,
@@ -66,7 +67,9 @@ impl Tree {
             None => vec![[0; 4]; words],
         };
         let path = self.leaves.as_deref().expect("clap asks for it unless the tree is stored");
-        let leaves = elements::read_leaves(hash.field(), path, Shape::Leaf(words), self.dialect)?;
+        let destination =
+            Destination { hash, shape: Shape::Leaf(words), start: Some(0), is_lean: false };
+        let leaves = self.reading.read(path, destination)?;
         // More likely than not, a step before this one failed.
         if leaves.is_empty() && !allow_empty {
             return Err(Error::BadInput(format!(

@@ -14,6 +14,7 @@ mod groestl;
 mod hash;
 mod identify;
 mod keystream;
+mod leaves;
 mod list;
 mod merkle;
 mod message;

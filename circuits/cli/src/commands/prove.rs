@@ -15,7 +15,8 @@ use super::message::{Message, Mode};
 use super::public::Spelling;
 use super::request::Request;
 use super::tree::{Items, Source, Task};
-use super::{elements, groestl, output};
+use super::{elements, groestl, leaves, output};
+use crate::io::table::Columns;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Prove {
@@ -76,11 +77,12 @@ pub(super) enum OfHash {
     #[command(mut_arg("leaves", |it| it.required(false).required_unless_present("stored")))]
     Membership {
         /// The instance's name or, with --tree, the index or the key
-        #[arg(value_name = "INSTANCE|INDEX|KEY")]
-        instance: String,
+        #[arg(value_name = "INSTANCE|INDEX|KEY", required_unless_present_all = ["stored", "leaf"])]
+        instance: Option<String>,
         /// A stored tree's file, in place of --leaves
         #[arg(long = "tree", value_name = "FILE")]
         #[arg(conflicts_with_all = ["leaves", "index", "arity", "depth", "plain", "empty_leaf"])]
+        #[arg(conflicts_with_all = Columns::FLAGS)]
         stored: Option<PathBuf>,
         /// Prove about the stored tree as it was when it had this recent root
         #[arg(long, value_name = "X", requires = "stored", conflicts_with = "leaves")]
@@ -88,10 +90,13 @@ pub(super) enum OfHash {
         #[command(flatten)]
         request: Request,
         #[command(flatten)]
-        tree: Tree,
+        tree: Box<Tree>,
         /// The leaf's position, from 0, or @PATH
-        #[arg(long, value_name = "I", required_unless_present = "stored")]
+        #[arg(long, value_name = "I", required_unless_present_any = ["stored", "leaf"])]
         index: Option<String>,
+        /// The leaf itself or @PATH, in place of its position
+        #[arg(long, value_name = "X", conflicts_with = "index")]
+        leaf: Option<String>,
     },
 }
 
@@ -103,11 +108,16 @@ impl Prove {
                 stored: Some(tree),
                 root,
                 request,
+                leaf,
                 ..
-            }) => (
-                Step::Membership,
-                OfTree { source: Source { tree, root }, words: vec![instance], request },
-            ),
+            }) => {
+                let task = match (&instance, &leaf) {
+                    (None, Some(leaf)) => Task::Leaf(leaf),
+                    (_, None) => Task::Other(Step::Membership, instance.as_slice()),
+                    _ => return Err(Error::BadInput("give an index or --leaf, not both".into())),
+                };
+                return Source { tree, root }.prove(&request, &task);
+            }
             Self::OfHash(statement) => return statement.run(),
             Self::Insert { source, items, request } => {
                 return source.prove(&request, &Task::Insert(&items));
@@ -122,9 +132,13 @@ impl Prove {
 
 impl OfHash {
     fn run(self) -> Result<(), Error> {
-        let (Self::Permutation { instance, request, .. }
-        | Self::Preimage { instance, request, .. }
-        | Self::Membership { instance, request, .. }) = &self;
+        let (instance, request) = match &self {
+            Self::Permutation { instance, request, .. }
+            | Self::Preimage { instance, request, .. } => (instance, request),
+            Self::Membership { instance, request, .. } => {
+                (instance.as_ref().expect("clap asks for it unless the tree is stored"), request)
+            }
+        };
         let entry = catalogue::find(instance)?;
         output::warn_if_weak(entry);
         request.check_out(self.sources())?;
@@ -172,14 +186,23 @@ impl OfHash {
                     }
                 })
             }
-            Self::Membership { tree, index, .. } => {
-                let index = index.as_ref().expect("clap asks for it unless the tree is stored");
+            Self::Membership { tree, index, leaf, .. } => {
                 if tree.depth.is_none() {
                     return Err(Error::BadInput(
                         "the depth is public, and the least one would show how many leaves there are: give --depth, such as 32, here and to `merkle`".into(),
                     ));
                 }
-                let (index, (shape, leaves)) = (merkle::index(index)?, tree.read(instance, false)?);
+                let index = index.as_ref().map(merkle::index).transpose()?;
+                let (shape, leaves) = tree.read(instance, false)?;
+                let [empty, all] = &leaves;
+                let find = |leaf| {
+                    let words = instance.compression(shape.arity())?.node_words();
+                    leaves::find(instance.field(), leaf, words, |leaf| {
+                        let index = all.chunks(words).position(|it| it == leaf && it != empty);
+                        Ok(index.map(|index| index as u64))
+                    })
+                };
+                let index = leaf.as_ref().map(find).transpose()?.or(index);
                 let claim = Claim::Membership {
                     arity: shape.arity(),
                     depth: shape.depth(),
@@ -187,7 +210,7 @@ impl OfHash {
                     empty_leaf: Some(instance.field().hex(&leaves[0]).join(",")),
                 };
                 // The claim refuses an invertible compression itself, and no flag changes that.
-                Ok((claim, instance.merkle(shape, leaves, Some(index))?.inputs))
+                Ok((claim, instance.merkle(shape, leaves, index)?.inputs))
             }
         }
     }
@@ -199,8 +222,8 @@ impl OfHash {
             Self::Preimage { message, .. } => {
                 (message.file.as_deref(), message.words.iter().collect())
             }
-            Self::Membership { tree, index, .. } => {
-                (tree.leaves.as_deref(), tree.empty_leaf.iter().chain(index).collect())
+            Self::Membership { tree, index, leaf, .. } => {
+                (tree.leaves.as_deref(), tree.empty_leaf.iter().chain(index).chain(leaf).collect())
             }
         };
         let named = arguments.into_iter().filter_map(|argument| elements::path(argument));

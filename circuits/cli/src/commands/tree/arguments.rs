@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use hashloom_catalogue::erased::Limbs;
+use hashloom_catalogue::erased::{DynTree, Limbs};
 use hashloom_catalogue::trees::{Step, Subjects};
 use hashloom_circuits::Error;
 
 use super::stored::Stored;
+use crate::commands::leaves::{self, Destination, Reading};
 use crate::commands::{elements, merkle};
-use crate::io::table::{Dialect, Shape};
+use crate::io::table::{Columns, Shape};
+use crate::io::tree_options::KindName;
 
 /// What to insert.
 #[derive(Debug, clap::Args)]
 pub(in crate::commands) struct Items {
     /// Leaves; or KEY VALUE in a sparse tree; or keys in an indexed one, where several are one batch
     #[arg(value_name = "X", allow_negative_numbers = true, required_unless_present = "leaves")]
+    #[arg(conflicts_with_all = Columns::FLAGS)]
     pub(in crate::commands) words: Vec<String>,
     /// The same from a file: one a line, CSV or a JSON array; - is standard input
     #[arg(long, value_name = "PATH", conflicts_with = "words")]
@@ -23,21 +26,25 @@ pub(in crate::commands) struct Items {
     #[arg(long)]
     padded: bool,
     #[command(flatten)]
-    dialect: Dialect,
+    reading: Reading,
 }
 
 impl Items {
-    /// The words of one or more whole items.
-    pub(super) fn read(&self, stored: &Stored) -> Result<Vec<Limbs>, Error> {
+    /// The words of one or more whole items, for the tree when it has this `size`.
+    pub(super) fn read(&self, stored: &Stored, size: u64) -> Result<Vec<Limbs>, Error> {
         let (field, item_words) = (stored.hash.field(), stored.item_words());
         let (shape, item, is_indexed) = match stored.kind.item_words() {
             [0, leaf] => (Shape::Leaf(leaf), "a leaf", false),
             [key, 0] => (Shape::Leaf(key), "a key", true),
             [key, value] => (Shape::Entry(key, value), "a key with its value", false),
         };
-        let arguments = |shape| elements::read_as(field, &self.words, shape, self.dialect);
+        let arguments = |shape| elements::read_as(field, &self.words, shape, self.reading.dialect);
         let words = match &self.leaves {
-            Some(path) => elements::read_leaves(field, path, shape, self.dialect)?,
+            Some(path) => {
+                let start = (stored.kind.item_words()[0] == 0).then_some(size);
+                let is_lean = stored.options.kind == KindName::Lean;
+                self.reading.read(path, Destination { hash: stored.hash, shape, start, is_lean })?
+            }
             // A key and its value may each have a file.
             None if matches!(shape, Shape::Entry(..)) && self.words.len() == 2 => {
                 let entry = arguments(Shape::List).ok().filter(|words| words.len() == item_words);
@@ -70,6 +77,19 @@ impl Items {
     pub(super) fn path(&self) -> Option<&Path> {
         self.leaves.as_deref()
     }
+}
+
+/// The place in `tree`, which is `stored` at some commit, of the leaf behind `--leaf`.
+pub(super) fn holding(
+    stored: &Stored,
+    tree: &dyn DynTree,
+    leaf: &String,
+) -> Result<Subjects<Limbs>, Error> {
+    let [0, words] = stored.kind.item_words() else {
+        return Err(Error::BadInput("this tree has keys: give one without --leaf".into()));
+    };
+    let index = leaves::find(stored.hash.field(), leaf, words, |leaf| tree.index_of(leaf))?;
+    Ok(Subjects { index, words: Vec::new() })
 }
 
 /// An index or a key, and then the new leaf or value of an update. Deleting a leaf is an update.

@@ -9,7 +9,7 @@ use hashloom_circuits::Error;
 use hashloom_circuits::internal::memory;
 use hashloom_native::trees::Checkpoint;
 
-use super::arguments::{Items, subjects};
+use super::arguments::{Items, holding, subjects};
 use super::stored::Stored;
 use crate::commands::elements;
 use crate::commands::output::{self, Progress};
@@ -70,8 +70,12 @@ pub(in crate::commands) enum Tree {
         /// The tree's file
         file: PathBuf,
         /// The index or the key
-        #[arg(value_name = "INDEX|KEY", required = true, allow_negative_numbers = true)]
+        #[arg(value_name = "INDEX|KEY", allow_negative_numbers = true)]
+        #[arg(required_unless_present = "leaf", conflicts_with = "leaf")]
         words: Vec<String>,
+        /// Open the first place that holds this leaf
+        #[arg(long, value_name = "X")]
+        leaf: Option<String>,
         /// Open the tree as it was when it had this recent root
         #[arg(long, value_name = "X")]
         root: Option<String>,
@@ -112,13 +116,16 @@ impl Tree {
                 return Err(Error::BadInput("a lean tree has no root until it has a leaf".into()));
             }
             Self::Init { .. } | Self::Root { .. } => {}
-            Self::Insert { items, .. } => insert(items.read(stored)?, stored)?,
+            Self::Insert { items, .. } => insert(items.read(stored, stored.tree.size())?, stored)?,
             Self::Update { words, .. } => change(stored, Step::Update, words)?,
             Self::Delete { words, .. } => change(stored, Step::Delete, words)?,
             Self::Rollback { number, .. } => stored.tree.roll_back(Checkpoint(*number))?,
-            Self::Open { words, root, .. } => {
-                let (_, subjects) = subjects(stored, Step::Membership, words)?;
-                let proof = stored.view(root.as_ref())?.open_as_json(&subjects)?;
+            Self::Open { words, leaf, root, .. } => {
+                let tree = stored.view(root.as_ref())?;
+                let proof = tree.open_as_json(&match leaf {
+                    Some(leaf) => holding(stored, &*tree, leaf)?,
+                    None => subjects(stored, Step::Membership, words)?.1,
+                })?;
                 return output::print(format_args!("{proof:#}\n"));
             }
             Self::Size { .. } => return output::print_lines(&[stored.tree.size()]),

@@ -6,7 +6,7 @@ use hashloom_catalogue::claim::Claim;
 use hashloom_catalogue::trees::{Step, Subjects};
 use hashloom_circuits::Error;
 
-use super::arguments::{Items, subjects};
+use super::arguments::{Items, holding, subjects};
 use super::stored::Stored;
 use crate::commands::elements;
 use crate::commands::public::Spelling;
@@ -27,6 +27,8 @@ pub(in crate::commands) struct Source {
 /// A step to prove, with its arguments.
 pub(in crate::commands) enum Task<'a> {
     Insert(&'a Items),
+    /// The membership of the leaf with this value.
+    Leaf(&'a String),
     Other(Step, &'a [String]),
 }
 
@@ -38,6 +40,7 @@ impl Source {
     ) -> Result<(), Error> {
         let (arguments, leaves) = match task {
             Task::Insert(items) => (&items.words[..], items.path()),
+            Task::Leaf(leaf) => (std::slice::from_ref(*leaf), None),
             Task::Other(_, arguments) => (*arguments, None),
         };
         let named = arguments.iter().chain(&self.root).filter_map(|it| elements::path(it));
@@ -50,10 +53,13 @@ impl Source {
             (hash.name(), Spelling::Elements(hash.field())),
             (&*kind, Some(options)),
             move || {
+                let mut tree = stored.view(self.root.as_ref())?;
                 let (step, subjects) = match *task {
-                    Task::Insert(items) => {
-                        (Step::Insert, Subjects { index: 0, words: items.read(&stored)? })
-                    }
+                    Task::Insert(items) => (
+                        Step::Insert,
+                        Subjects { index: 0, words: items.read(&stored, tree.size())? },
+                    ),
+                    Task::Leaf(leaf) => (Step::Membership, holding(&stored, &*tree, leaf)?),
                     Task::Other(step, arguments) => subjects(&stored, step, arguments)?,
                 };
                 let count = if step == Step::Insert {
@@ -61,7 +67,7 @@ impl Source {
                 } else {
                     1
                 };
-                let inputs = stored.view(self.root.as_ref())?.witness((step, count), &subjects)?;
+                let inputs = tree.witness((step, count), &subjects)?;
                 let version = Some(stored.kind.version(step)).filter(|&it| it > 1);
                 Ok((Claim::Tree { step, count, version }, inputs))
             },

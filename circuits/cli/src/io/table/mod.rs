@@ -3,7 +3,9 @@
 //! A misread number gives a wrong digest and no other sign, so what has two readings is refused. The
 //! numbers may be secrets, so a message names a line and never quotes it.
 
+mod columns;
 mod header;
+mod json;
 mod row;
 #[cfg(test)]
 mod tests;
@@ -14,10 +16,9 @@ use hashloom_catalogue::erased::{DynField, Limbs};
 use hashloom_catalogue::text;
 use hashloom_circuits::Error;
 use hashloom_circuits::internal::memory;
-use serde::Deserializer;
-use serde::de::{SeqAccess, Visitor};
-use serde_json::value::RawValue;
 
+use self::columns::Choice;
+pub(crate) use self::columns::Columns;
 use self::header::Names;
 pub(crate) use self::row::Shape;
 use self::row::unquote;
@@ -40,6 +41,25 @@ pub(crate) struct Dialect {
     decimal: bool,
 }
 
+/// The numbers of a file.
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    /// The words of all rows, one row after the other. There may be none.
+    pub(crate) words: Vec<Limbs>,
+    /// The words in a row.
+    pub(crate) width: usize,
+    /// The levels above those leaves, if the file is an exported lean tree.
+    pub(crate) levels: Vec<Vec<Limbs>>,
+}
+
+/// What `--leaves` adds to the reading of a file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ForTree<'a> {
+    pub(crate) columns: &'a Columns,
+    /// The index that the first row will have, if the tree is a list.
+    pub(crate) start: Option<u64>,
+}
+
 /// The words of all rows, one row after the other. There may be none.
 pub(crate) fn parse(
     field: DynField,
@@ -47,33 +67,43 @@ pub(crate) fn parse(
     shape: Shape,
     dialect: Dialect,
 ) -> Result<Vec<Limbs>, Error> {
+    Ok(read(field, text, shape, dialect, None)?.words)
+}
+
+pub(crate) fn read(
+    field: DynField,
+    text: &str,
+    shape: Shape,
+    dialect: Dialect,
+    tree: Option<ForTree<'_>>,
+) -> Result<Table, Error> {
     text::check_plain(text)?;
-    let width = match shape {
-        Shape::List => None,
-        Shape::Leaf(words) => Some(words),
-        Shape::Entry(key, value) => Some(key + value),
-    };
     let mut reader = Reader {
         field,
         text,
         shape,
         dialect,
-        width,
+        tree,
+        width: shape.width(),
         names: None,
+        choice: None,
         rounding: Rounding::default(),
+        rows: 0,
         words: Vec::new(),
+        levels: Vec::new(),
     };
     match text.trim_start_matches(row::is_blank).starts_with(['[', '{']) {
         true if dialect.header => {
             return Err(Error::BadInput("JSON has no header: leave out --header".into()));
         }
         true => reader.read_json()?,
-        false => reader.read_rows()?,
+        false => reader.read_rows().map_err(|error| reader.offer_first_row(error))?,
     }
-    match reader.rounding.suspect().filter(|_| !dialect.decimal) {
-        Some(value) => Err(reader.error(value, number::ROUNDED)),
-        None => Ok(reader.words),
+    if let Some(value) = reader.rounding.suspect().filter(|_| !dialect.decimal) {
+        return Err(reader.error(value, number::ROUNDED));
     }
+    reader.put_in_order()?;
+    Ok(Table { words: reader.words, width: reader.width.unwrap_or(0), levels: reader.levels })
 }
 
 struct Reader<'a> {
@@ -82,46 +112,31 @@ struct Reader<'a> {
     text: &'a str,
     shape: Shape,
     dialect: Dialect,
+    tree: Option<ForTree<'a>>,
     /// The words in a row, once that is known.
     width: Option<usize>,
     names: Option<Names>,
+    choice: Option<Choice<'a>>,
     rounding: Rounding<'a>,
+    /// How many rows have been taken.
+    rows: usize,
     words: Vec<Limbs>,
+    levels: Vec<Vec<Limbs>>,
 }
 
 impl<'a> Reader<'a> {
-    fn read_json(&mut self) -> Result<(), Error> {
-        let (mut json, mut refusal) = (serde_json::Deserializer::from_str(self.text), Ok(()));
-        let mut cells = Vec::new();
-        let read = json.deserialize_seq(EachElement(|row: &'a str| {
-            if refusal.is_ok() {
-                cells.clear();
-                match row.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
-                    Some(inner) => cells
-                        .extend(row::parts(inner, ',').take(self.most_cells() + 1).map(str::trim)),
-                    None => cells.push(row),
-                }
-                refusal = self.push(row, &cells);
-            }
-        }));
-        read.and_then(|()| json.end()).map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            let line = error.line();
-            Error::BadInput(format!("line {line}: not a JSON array of numbers: {cause:.200}"))
-        })?;
-        refusal
-    }
-
     fn read_rows(&mut self) -> Result<(), Error> {
-        let body = self.skip_header()?;
+        let text = self.skip_delimiter_hint();
+        let (body, has_header) = match self.choose_by_header(text)? {
+            Some(body) => (body, body.len() < text.len()),
+            None => (self.skip_header(text)?, self.names.is_some()),
+        };
         let rows = body.lines().filter(|line| !row::is_empty(line));
         // One delimiter for all rows, so that a comma in a number cannot pass for one.
         let delimiter = self.dialect.delimiter.or_else(|| row::delimiter(body, rows.clone()));
         let [first, second, last] =
             [rows.clone().next(), rows.clone().nth(1), rows.clone().next_back()];
-        let may_be_header =
-            !(self.dialect.header || self.dialect.no_header || self.names.is_some());
+        let may_be_header = !(self.dialect.header || self.dialect.no_header || has_header);
 
         let mut cells = Vec::new();
         for line in row::parts(body, '\n') {
@@ -132,14 +147,19 @@ impl<'a> Reader<'a> {
                 }
                 continue;
             }
-            row::split(line, delimiter, self.most_cells(), &mut cells);
+            match (&self.choice, delimiter) {
+                (Some(choice), Some(it)) => row::split_quoted(line, it, choice.count, &mut cells)
+                    .ok_or_else(|| self.error(line, columns::OPEN_QUOTE))?,
+                _ => row::split(line, delimiter, self.most_cells(), &mut cells),
+            }
             let is_in_doubt = may_be_header && first.is_some_and(|it| it.as_ptr() == line.as_ptr());
             if is_in_doubt && second.is_some_and(|second| header::numbers_columns(&cells, second)) {
                 return Err(self.error(line, header::NUMBERED));
             }
             // Only a known width tells an empty column from a missing value.
-            let is_open = self.shape == Shape::List && self.names.is_none();
-            let pushed = self.push(line, &cells).and_then(|()| {
+            let is_open =
+                self.shape == Shape::List && self.names.is_none() && self.choice.is_none();
+            let pushed = self.push_chosen(line, &cells).and_then(|()| {
                 match is_open && row::ends_empty(line, delimiter) {
                     true => Err(self.error(line, row::ENDS_EMPTY)),
                     false => Ok(()),
@@ -157,19 +177,31 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Obeys the rows above the numbers, and returns the text after them.
-    fn skip_header(&mut self) -> Result<&'a str, Error> {
-        let (text, has_header) = (self.text, self.dialect.header);
-        let after = |row: &str| &text[row.as_ptr().addr() - text.as_ptr().addr() + row.len()..];
+    /// The rows of `text` that may be above the numbers.
+    fn heads(&self, text: &'a str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         // Where a header is promised, `""` is one: a column without a name.
-        let is_empty = if has_header { row::is_spacer } else { row::is_empty };
-        let (mut rows, mut body) = (text.lines().filter(|line| !is_empty(line)).peekable(), text);
+        let is_empty = if self.dialect.header { row::is_spacer } else { row::is_empty };
+        text.lines().filter(move |line| !is_empty(line))
+    }
 
-        // Excel may name its delimiter first.
-        let hint = |row| row::parse_delimiter(unquote(row).strip_prefix("sep=")?).ok();
-        if let Some(row) = rows.next_if(|row| hint(row).is_some()) {
-            (self.dialect.delimiter, body) = (self.dialect.delimiter.or(hint(row)), after(row));
-        }
+    fn after(&self, row: &str) -> &'a str {
+        &self.text[row.as_ptr().addr() - self.text.as_ptr().addr() + row.len()..]
+    }
+
+    /// Excel may name its delimiter first. This returns the text after that.
+    fn skip_delimiter_hint(&mut self) -> &'a str {
+        let hint =
+            |row| Some((row, row::parse_delimiter(unquote(row).strip_prefix("sep=")?).ok()?));
+        let Some((row, delimiter)) = self.heads(self.text).next().and_then(hint) else {
+            return self.text;
+        };
+        self.dialect.delimiter.get_or_insert(delimiter);
+        self.after(row)
+    }
+
+    /// Obeys the rows above the numbers, and returns the text after them.
+    fn skip_header(&mut self, body: &'a str) -> Result<&'a str, Error> {
+        let (mut rows, has_header) = (self.heads(body), self.dialect.header);
         let (Some(first), false) = (rows.next(), self.dialect.no_header) else { return Ok(body) };
         let second = rows.next();
         if second.is_some_and(|second| header::has_index_column(first, second)) {
@@ -184,12 +216,12 @@ impl<'a> Reader<'a> {
             Some((row, names)) if !names.fit(self.shape) => Err(self.error(row, header::UNFIT)),
             Some((row, names)) => {
                 (self.width, self.names) = (Some(names.width()), Some(names));
-                Ok(after(row))
+                Ok(self.after(row))
             }
             None if has_header && header::has_key_out_of_place(first, self.shape) => {
                 Err(self.error(first, header::UNFIT))
             }
-            None => Ok(if has_header { after(first) } else { body }),
+            None => Ok(if has_header { self.after(first) } else { body }),
         }
     }
 
@@ -247,6 +279,9 @@ impl<'a> Reader<'a> {
             };
             let rule = match (self.shape, width) {
                 (Shape::List, _) => format!("the rows above have {width}"),
+                _ if self.choice.is_some() => {
+                    format!("the tree takes {width}: see --column and --hash-rows")
+                }
                 (Shape::Entry(..), _) => {
                     format!("a key with its value is {width} numbers in one row")
                 }
@@ -258,7 +293,7 @@ impl<'a> Reader<'a> {
         if let Some(names) = &self.names {
             names.arrange(&mut self.words, start);
         }
-        self.width = Some(width);
+        (self.width, self.rows) = (Some(width), self.rows + 1);
         Ok(())
     }
 
@@ -281,23 +316,5 @@ impl<'a> Reader<'a> {
 
     fn error(&self, part: &str, cause: impl fmt::Display) -> Error {
         Error::BadInput(format!("line {}: {cause}", text::line_of(self.text, part)))
-    }
-}
-
-/// Passes on the text of each element of a JSON array, and keeps none.
-struct EachElement<C>(C);
-
-impl<'a, C: FnMut(&'a str)> Visitor<'a> for EachElement<C> {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut elements: A) -> Result<(), A::Error> {
-        while let Some(element) = elements.next_element::<&RawValue>()? {
-            (self.0)(element.get());
-        }
-        Ok(())
     }
 }

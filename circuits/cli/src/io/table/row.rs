@@ -23,6 +23,16 @@ pub(crate) enum Shape {
     Entry(usize, usize),
 }
 
+impl Shape {
+    pub(super) fn width(self) -> Option<usize> {
+        match self {
+            Self::List => None,
+            Self::Leaf(words) => Some(words),
+            Self::Entry(key, value) => Some(key + value),
+        }
+    }
+}
+
 pub(super) fn parse_delimiter(text: &str) -> Result<char, &'static str> {
     let delimiter = if text == "tab" { Some('\t') } else { text.parse().ok() };
     let is_known = |delimiter: &char| *delimiter == ' ' || DELIMITERS.contains(delimiter);
@@ -74,6 +84,43 @@ pub(super) fn split<'a>(
         _ => trim(row).split_ascii_whitespace().for_each(push),
     }
     while cells.pop_if(|cell| unquote(cell).is_empty()).is_some() {}
+}
+
+/// Like [`split`] for a row that has text too, so a delimiter in double quotes parts nothing. Empty
+/// cells count. It returns `None` if a quote stays open.
+pub(super) fn split_quoted<'a>(
+    row: &'a str,
+    delimiter: char,
+    most: usize,
+    cells: &mut Vec<&'a str>,
+) -> Option<()> {
+    if delimiter == ' ' {
+        split(row, None, most, cells);
+        return Some(());
+    }
+    cells.clear();
+    let mut rest = Some(row);
+    while let Some(text) = rest.filter(|_| cells.len() <= most) {
+        let bytes = text.as_bytes();
+        let mut end = bytes.iter().take_while(|&&byte| byte == b' ').count();
+        // A doubled quote closes the text and opens it again.
+        while bytes.get(end) == Some(&b'"') {
+            end += 2 + memchr(b'"', &bytes[end + 1..])?;
+        }
+        end += memchr(delimiter as u8, &bytes[end..]).unwrap_or(bytes.len() - end);
+        cells.push(&text[..end]);
+        rest = text.get(end + 1..);
+    }
+    Some(())
+}
+
+/// The delimiter and the cells of such a row, if it is read alone.
+pub(super) fn quoted_cells(row: &str, given: Option<char>) -> (char, Vec<&str>) {
+    let occurs = |&it: &char| row.split('"').step_by(2).any(|outside| outside.contains(it));
+    let delimiter = given.or_else(|| DELIMITERS.into_iter().find(occurs)).unwrap_or(' ');
+    let mut cells = Vec::new();
+    split_quoted(row, delimiter, MAX_CELLS, &mut cells);
+    (delimiter, cells.into_iter().map(unquote).collect())
 }
 
 /// `str::split` for an ASCII separator, with vector instructions.

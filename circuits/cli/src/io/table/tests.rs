@@ -324,3 +324,129 @@ fn damaged_files_never_panic_or_yield_other_numbers() {
     }
     assert!(accepted > 500, "only {accepted} files got past the reader");
 }
+
+/// Reads leaves of `words` words for a new list, with these flags.
+fn leaves(file: &str, words: usize, flags: &str) -> Result<Table, String> {
+    #[derive(clap::Parser)]
+    struct Flags {
+        #[command(flatten)]
+        dialect: Dialect,
+        #[command(flatten)]
+        columns: Columns,
+    }
+    let flags = ["hashloom"].into_iter().chain(flags.split_whitespace());
+    let Flags { dialect, columns } = clap::Parser::parse_from(flags);
+    let (field, tree) =
+        (DynField::of::<Goldilocks>(), ForTree { columns: &columns, start: Some(0) });
+    super::read(field, file, Shape::Leaf(words), dialect, Some(tree)).map_err(|it| it.to_string())
+}
+
+fn low_limbs(words: &[Limbs]) -> Vec<u64> {
+    words.iter().map(|word| word[0]).collect()
+}
+
+#[test]
+fn columns_are_taken_by_name_or_number_and_rows_in_the_order_of_their_index() {
+    const BIG: u64 = (1 << 53) + 1;
+    for (file, words, flags) in [
+        ("note,id\nx,5\n\"a, \"\"b\"\"; c\",100\n,BIG\n\"1,500\",7", 1, "--column id"),
+        ("Export, May\n\nNote; ID \nx;5\na,b;100\n;\n;\"BIG\"\n1.2E+76;7\n", 1, "--column id"),
+        ("sep=|\nid|a;b\n5|\n100|\nBIG|\n7|", 1, "--column id"),
+        ("\tid\n0\t5\n1\t100\n2\tBIG\n3\t7", 1, "--column id"),
+        ("a id\nx 5\nx  100\nx BIG\nx 7", 1, "--column id"),
+        ("x,5\nx,100\nx,BIG\nx,7", 1, "--column 2"),
+        ("a,b\nx,5\nx,100\nx,BIG\nx,7", 1, "--column 2 --header"),
+        ("key,value\n9,5\n9,100\n9,BIG\n9,7", 1, "--column 2"),
+        ("b,c,a\n100,\"2,500\",5\n7,,BIG", 2, "--column a,1"),
+        ("Leaf Index,id\n8,5\n9,100\n10,BIG\n11,7", 1, "--column id"),
+        ("n,id\n3,7\n0,5\n0x2,BIG\n1,100", 1, "--order-by n"),
+        ("n,a,b\n2,BIG,7\n1,5,100", 2, "--order-by n --column a,b"),
+        (
+            r#"[{"id":5,"x":{"id":1}},{"x":[],"id":"100"},{"id":BIG},{"y":0,"id":"0x7"}]"#,
+            1,
+            "--column id",
+        ),
+        (r#"[{"n":1,"id":[BIG, 7]}, {"id":["5",100],"n":"0"}]"#, 2, "--column 2 --order-by n"),
+        (r#"[[1,"x",BIG,7], [0,"y",5,100]]"#, 2, "--column 3,4 --order-by 1"),
+    ] {
+        let table = leaves(&file.replace("BIG", &BIG.to_string()), words, flags).expect(file);
+        assert_eq!(low_limbs(&table.words), [5, 100, BIG, 7], "{file:?}");
+    }
+}
+
+#[test]
+fn a_wrong_choice_of_columns_or_a_wrong_order_names_its_line_and_cause() {
+    let (id, sorted) = ("--column id", "--column id --order-by n");
+    for (file, flags, line, cause) in [
+        ("who,id\n1,2", "", 1, "give --column: the file's columns are `who`, `id`"),
+        ("who,id\n1,2", "--header", 2, "columns are `who`, `id`"),
+        ("777,777x\n1,2", "", 1, "columns are 1, 2"),
+        ("x777,ok\n1,2", "", 1, "columns are 1, `ok`"),
+        (r#"[{"who":777,"id":2}]"#, "", 1, "columns are `who`, `id`"),
+        ("who,ids\n1,2", id, 1, "no column `id`, and the file's columns are `who`, `ids`"),
+        ("777,777\n1,2", id, 1, "no column `id`"),
+        ("1,2", "--column 3", 1, "no column `3`"),
+        ("1,2", "--column 0", 1, "no column `0`"),
+        ("id,id\n1,2", id, 1, "several columns"),
+        ("a,id\n1,2", "--column a,id", 2, "the tree takes 1"),
+        ("a,TBD\nb,2", "--column 2", 1, "give --header"),
+        ("x,5\na,id\nx,6", id, 1, "above the header"),
+        ("id,note\n777,777,\n2,", id, 2, "more cells"),
+        ("a,id\n1,2\n3", id, 3, "fewer cells"),
+        ("a,id\n1,2\n3,\n4,5", id, 3, "missing"),
+        ("a,id\n\"x\ny\",2", id, 2, "quote"),
+        ("a,id\n1,\"777,777\"", id, 2, "thousands"),
+        ("a,id\n1,7.77E+77", id, 2, "rounded"),
+        ("_index,id\n1,5\n0,6", id, 3, "give --order-by 1"),
+        ("[{\"id\":5,\"leafIndex\":0},\n{\"id\":5,\"leafIndex\":2}]", id, 2, "give --order-by 2"),
+        ("n,id\n0,5\n1,6\n0,7", sorted, 4, "repeats the index of line 2"),
+        ("n,id\n3,5\n0,6\n1,7", sorted, 2, "gap between this row's index and that of line 4"),
+        ("n,id\n3,5\n2,6", sorted, 3, "must be 0 or 1"),
+        ("n,id\n0,5\n-1,6", sorted, 3, "no whole number"),
+        ("n,a,b\n0,5,6", "--order-by n", 1, "choose with --column"),
+        ("[{\"id\":1},\n{\"ID\":2}]", id, 2, "lacks a chosen field"),
+        ("[{\"id\":1},\n{\"id\":2,\"id\":3}]", id, 2, "twice"),
+        ("[{\"id\":1},\n2]", id, 2, "mixed"),
+        ("[{\"id\":null}]", id, 1, "not a decimal"),
+    ] {
+        let error = leaves(file, 1, flags).expect_err(file);
+        let is_named = error.starts_with(&format!("line {line}: ")) && error.contains(cause);
+        assert!(is_named && !error.contains("77"), "{file:?}: {error}");
+    }
+}
+
+#[test]
+fn only_the_levels_of_a_lean_tree_are_an_exported_group() {
+    let table = leaves("[ [\"1\", \"2\", 3],\n[4, 3], [\"5\"]]", 1, "").unwrap();
+    let levels = Vec::from_iter(table.levels.iter().map(|level| low_limbs(level)));
+    assert_eq!((low_limbs(&table.words), levels), (vec![1, 2, 3], vec![vec![4, 3], vec![5]]));
+    for file in
+        ["[[1,2]]", "[[1,2],[3,4]]", "[[1,2,3],[4]]", "[[1,2],[3],[3]]", "[[1,2],3]", "[[1,2],[]]"]
+    {
+        leaves(file, 1, "").expect_err(file);
+    }
+    read("[[1,2],[3]]", 1).expect_err("only a tree takes a group");
+}
+
+#[test]
+fn no_damage_makes_a_choice_of_columns_panic() {
+    let seeds = [
+        "n,id,note\n1,5,\"a,b\"\n0,6,\n",
+        "[{\"n\":1,\"id\":[5]},{\"n\":0,\"id\":6}]",
+        "[[1,2],[3]]",
+        "n id\n0 5",
+    ];
+    let pieces = ["", "\"", "''", ",", "\n", " ", "[", "]", "{}", "é", "9", "\"\""];
+    let flags =
+        ["", "--column id", "--column 2 --order-by 1", "--order-by n", "--hash-rows x --header"];
+    let mut rng = StdRng::seed_from_u64(7);
+    for _ in 0..5000 {
+        let mut file = Vec::from_iter(seeds.choose(&mut rng).unwrap().chars());
+        for _ in 0..rng.random_range(0..4) {
+            let at = rng.random_range(0..=file.len());
+            let end = file.len().min(at + rng.random_range(0..5));
+            file.splice(at..end, pieces.choose(&mut rng).unwrap().chars());
+        }
+        let _ = leaves(&String::from_iter(file), 1, flags.choose(&mut rng).unwrap());
+    }
+}

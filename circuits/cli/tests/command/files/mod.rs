@@ -1,6 +1,7 @@
 //! What the command makes of files, and what it leaves of them. No test here needs a prover.
 
 mod inputs;
+mod leaves;
 mod outputs;
 
 use std::fs;

@@ -314,3 +314,23 @@ fn stored_maps_of_each_version_open_whole_and_can_grow() {
         }
     }
 }
+
+#[test]
+fn membership_is_proved_of_a_leaf_that_is_given_by_its_value() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| hashloom_in(&folder, arguments);
+    fs::write(folder.path().join("leaves"), "5\n0\n7\n").unwrap();
+    run("tree init list poseidon2-pallas-t3 --kind sealed --depth 2").lines();
+    let root = run("tree insert list --leaves leaves").stdout;
+    for source in ["--tree list", "poseidon2-pallas-t3 --leaves leaves --depth 2"] {
+        let prove = |leaf| {
+            run(&format!("prove membership {source} --leaf {leaf} --layout narrow --out proof"))
+        };
+        assert_eq!(prove("7").stdout, root);
+        prove("0").assert_fails(2, "no member");
+        prove("8").assert_fails(2, "no member");
+    }
+    run("prove membership --tree list 2 --leaf 7 --out proof").assert_fails(2, "not both");
+    run("prove membership --leaves leaves --depth 2 --leaf 7 --out proof")
+        .assert_fails(2, "required");
+}
