@@ -30,7 +30,7 @@ pub(super) struct Rounding<'a> {
 
 impl<'a> Rounding<'a> {
     pub(super) fn note(&mut self, value: &'a str) {
-        if self.has_exact || value.len() <= 15 || value.starts_with('0') || !is_digits(value) {
+        if self.has_exact || value.len() <= 15 || value.as_bytes()[0] == b'0' || !is_digits(value) {
             return;
         }
         match value.trim_end_matches('0').len() {

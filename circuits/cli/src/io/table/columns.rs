@@ -48,7 +48,7 @@ impl Columns {
     /// The names by which clap knows these flags.
     pub(crate) const FLAGS: [&str; 3] = ["column", "order_by", "hash_rows"];
 
-    pub(super) fn wanted(&self) -> impl Iterator<Item = &String> {
+    fn wanted(&self) -> impl Iterator<Item = &String> {
         self.column.iter().chain(&self.order_by)
     }
 
@@ -74,8 +74,8 @@ impl Columns {
 }
 
 impl Choice<'_> {
-    pub(super) fn needs(&self, column: usize) -> bool {
-        self.columns.contains(&column) || self.index == Some(column)
+    pub(super) fn needed(&self) -> impl Iterator<Item = usize> {
+        self.columns.iter().copied().chain(self.index)
     }
 }
 
@@ -115,13 +115,18 @@ fn listed(names: &[&str]) -> String {
 }
 
 impl<'a> Reader<'a> {
+    /// Whether a flag names a column.
+    pub(super) fn is_choosing(&self) -> bool {
+        self.tree.is_some_and(|tree| tree.columns.wanted().next().is_some())
+    }
+
     /// Chooses the columns of CSV if the flags ask for that, and returns the text after any header.
     pub(super) fn choose_by_header(&mut self, text: &'a str) -> Result<Option<&'a str>, Error> {
         let (mut rows, dialect) = (self.heads(text), self.dialect);
         let (Some(tree), Some(first)) = (self.tree, rows.clone().next()) else { return Ok(None) };
         let (flags, is_usual) = (tree.columns, Names::of(first).is_some());
         let hashes_all = flags.hash_rows.is_some() && dialect.header && !is_usual;
-        if flags.wanted().next().is_none() && !hashes_all {
+        if !self.is_choosing() && !hashes_all {
             return Ok(None);
         }
         let has_names = flags.wanted().any(|it| !number::is_digits(it.trim()));
@@ -240,8 +245,7 @@ impl<'a> Reader<'a> {
 
     /// The same for columns with these `names`.
     pub(super) fn offer(&self, error: Error, names: &[&str]) -> Error {
-        let is_open = self.tree.is_some_and(|tree| tree.columns.wanted().next().is_none());
-        if !is_open || self.rows > 0 {
+        if self.tree.is_none() || self.is_choosing() || self.rows > 0 {
             return error;
         }
         Error::BadInput(format!("{error}. To take only some, give --column: {}", listed(names)))

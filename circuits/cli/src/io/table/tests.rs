@@ -406,13 +406,19 @@ fn a_wrong_choice_of_columns_or_a_wrong_order_names_its_line_and_cause() {
         ("n,a,b\n0,5,6", "--order-by n", 1, "choose with --column"),
         ("[{\"id\":1},\n{\"ID\":2}]", id, 2, "lacks a chosen field"),
         ("[{\"id\":1},\n{\"id\":2,\"id\":3}]", id, 2, "twice"),
-        ("[{\"id\":1},\n2]", id, 2, "mixed"),
+        ("[{\"id\":1},\n777]", id, 2, "mixed"),
         ("[{\"id\":null}]", id, 1, "not a decimal"),
     ] {
         let error = leaves(file, 1, flags).expect_err(file);
         let is_named = error.starts_with(&format!("line {line}: ")) && error.contains(cause);
         assert!(is_named && !error.contains("77"), "{file:?}: {error}");
     }
+}
+
+#[test]
+fn an_empty_object_is_not_skipped() {
+    let error = leaves(r#"[{"id":1},{},{"id":2}]"#, 1, "--column id").unwrap_err();
+    assert_eq!(error, "object 2 has no fields");
 }
 
 #[test]
