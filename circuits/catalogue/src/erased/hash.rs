@@ -11,7 +11,7 @@ use hashloom_native::{
 };
 use serde_json::Value;
 
-use super::field::{DynField, lift, lower, object};
+use super::field::{DynField, lift, lift_owned, lower, object};
 use super::prover::Topic;
 use super::trees::{self, DynKind, TreeParameters};
 use crate::statement::{self, DOMAIN};
@@ -35,6 +35,9 @@ pub trait DynHash: Subject + Topic + Any {
     fn with_compression(&self, compression: Compression) -> Result<Box<dyn DynHash>, Error>;
     fn permute(&self, state: &[Limbs], key: &[Limbs]) -> Words;
     fn compress(&self, arity: usize, nodes: &[Limbs]) -> Words;
+    fn compress_batch(&self, arity: usize, nodes: &[Limbs]) -> Words;
+    /// The digest of each row of `length` words: the published hash, or the sponge if there is none.
+    fn hash_rows(&self, rows: Vec<Limbs>, length: usize) -> Words;
     /// With a length, the digest has that many words.
     fn hash(&self, message: &[Limbs], key: &[Limbs], length: Option<usize>) -> Words;
     fn hash_bytes(&self, message: &[u8]) -> Words;
@@ -147,6 +150,25 @@ impl<F: ProverField> DynHash for Instance<F> {
         Ok(lower(&self.allowing_invertible_compression().compress_n(arity, &lift(nodes)?)?))
     }
 
+    fn compress_batch(&self, arity: usize, nodes: &[Limbs]) -> Words {
+        let mut parents = vec![F::ZERO; nodes.len() / arity.max(1)];
+        self.allowing_invertible_compression().compress_batch(
+            arity,
+            &lift(nodes)?,
+            &mut parents,
+        )?;
+        Ok(lower(&parents))
+    }
+
+    fn hash_rows(&self, rows: Vec<Limbs>, length: usize) -> Words {
+        let (hash, rows) = (self.with_published_convention(), lift_owned(rows)?);
+        let (domain, digest_words) = match (self.convention(), rows.get(..length)) {
+            (Some(_), Some(first)) => (None, hash.hash(first)?.len()),
+            _ => (Some(DOMAIN), F::DIGEST_WORDS),
+        };
+        Ok(lower(&internal::hash_each(&hash, domain, (&rows, length), digest_words)?))
+    }
+
     fn hash(&self, message: &[Limbs], key: &[Limbs], length: Option<usize>) -> Words {
         let (message, key) = (lift(message)?, lift(key)?);
         let Some(mut digest) = length.map(|words| vec![F::ZERO; words]) else {
@@ -184,10 +206,8 @@ impl<F: ProverField> DynHash for Instance<F> {
         [empty, leaves]: [Vec<Limbs>; 2],
         index: Option<u64>,
     ) -> Result<Opened, Error> {
-        // The leaves may fill the memory, and this reuses their room.
-        let leaves = leaves.into_iter().map(F::from_limbs).collect::<Result<Vec<_>, _>>()?;
         let hash = &self.allowing_invertible_compression();
-        let tree = MerkleTree::with_empty_leaf(hash, shape, &lift(&empty)?, leaves)?;
+        let tree = MerkleTree::with_empty_leaf(hash, shape, &lift(&empty)?, lift_owned(leaves)?)?;
         let (mut siblings, mut inputs) = Default::default();
         if let Some(index) = index {
             siblings = lower(tree.open(index)?.siblings());

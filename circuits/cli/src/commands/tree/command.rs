@@ -9,7 +9,7 @@ use hashloom_circuits::Error;
 use hashloom_circuits::internal::memory;
 use hashloom_native::trees::Checkpoint;
 
-use super::arguments::{Items, subjects};
+use super::arguments::{Items, holding, subjects};
 use super::stored::Stored;
 use crate::commands::elements;
 use crate::commands::output::{self, Progress};
@@ -70,8 +70,12 @@ pub(in crate::commands) enum Tree {
         /// The tree's file
         file: PathBuf,
         /// The index or the key
-        #[arg(value_name = "INDEX|KEY", required = true, allow_negative_numbers = true)]
+        #[arg(value_name = "INDEX|KEY", allow_negative_numbers = true)]
+        #[arg(required_unless_present = "leaf", conflicts_with = "leaf")]
         words: Vec<String>,
+        /// Open the first place that holds this leaf
+        #[arg(long, value_name = "X")]
+        leaf: Option<String>,
         /// Open the tree as it was when it had this recent root
         #[arg(long, value_name = "X")]
         root: Option<String>,
@@ -112,13 +116,16 @@ impl Tree {
                 return Err(Error::BadInput("a lean tree has no root until it has a leaf".into()));
             }
             Self::Init { .. } | Self::Root { .. } => {}
-            Self::Insert { items, .. } => insert(items.read(stored)?, stored)?,
+            Self::Insert { items, .. } => insert(items.read(stored, stored.tree.size())?, stored)?,
             Self::Update { words, .. } => change(stored, Step::Update, words)?,
             Self::Delete { words, .. } => change(stored, Step::Delete, words)?,
             Self::Rollback { number, .. } => stored.tree.roll_back(Checkpoint(*number))?,
-            Self::Open { words, root, .. } => {
-                let (_, subjects) = subjects(stored, Step::Membership, words)?;
-                let proof = stored.view(root.as_ref())?.open_as_json(&subjects)?;
+            Self::Open { words, leaf, root, .. } => {
+                let tree = stored.view(root.as_ref())?;
+                let proof = tree.open_as_json(&match leaf {
+                    Some(leaf) => holding(stored, &*tree, leaf)?,
+                    None => subjects(stored, Step::Membership, words)?.1,
+                })?;
                 return output::print(format_args!("{proof:#}\n"));
             }
             Self::Size { .. } => return output::print_lines(&[stored.tree.size()]),
@@ -160,36 +167,47 @@ fn init(file: &Path, instance: &str, mut options: TreeOptions) -> Result<(), Err
 fn insert(mut words: Vec<Limbs>, stored: &mut Stored) -> Result<(), Error> {
     let (item, count) = (stored.item_words(), words.len() / stored.item_words());
     if count < ITEMS_PER_STEP {
-        return stored.tree.change(Step::Insert, &Subjects { index: 0, words });
+        return stored.tree.change(Step::Insert, Subjects { index: 0, words });
     }
 
     // The nodes wait in memory for the commit. These are their bytes for each byte of input.
-    let growth = if stored.kind.item_words()[0] == 0 { 4.0 } else { 24.0 };
+    let growth = match stored.options.kind {
+        KindName::Indexed => 8.0,
+        _ => 4.0,
+    };
     memory::check("this load", growth * (words.len() * stored.hash.field().bytes) as f64)?;
     let mut step = count.div_ceil(MAX_STEPS).max(ITEMS_PER_STEP);
     match stored.options.kind {
         // Keys that share their low bits share their nodes, which one step then hashes once.
         KindName::Sparse => {
-            let mut entries: Vec<_> = words.chunks(item).collect();
-            entries.sort_by_cached_key(|entry| entry[0][0].reverse_bits());
-            words = entries.concat();
+            let mut order =
+                Vec::from_iter(words.chunks(item).map(|it| (it[0][0].reverse_bits(), it)));
+            order.sort_unstable_by_key(|entry| entry.0);
+            let mut sorted = Vec::with_capacity(words.len());
+            order.into_iter().for_each(|entry| sorted.extend_from_slice(entry.1));
+            words = sorted;
         }
         // Its order is fixed, so each further step would hash old leaves again.
         KindName::Indexed => step = count,
         _ => {}
     }
     let progress = Progress::new(count.div_ceil(step) + 1);
-    for (number, items) in words.chunks(step * item).enumerate() {
-        let label = format!("hashing {} of {count}", count.min((number + 1) * step));
-        let items = Subjects { index: 0, words: items.into() };
-        progress.step(label, || stored.tree.change(Step::Insert, &items))?;
+    for start in (0..count).step_by(step) {
+        let end = count.min(start + step);
+        let items = match step >= count {
+            true => std::mem::take(&mut words),
+            false => words[start * item..end * item].to_vec(),
+        };
+        let work = || stored.tree.change(Step::Insert, Subjects { index: 0, words: items });
+        progress.step(format!("hashing {end} of {count}"), work)?;
     }
+    drop(words);
     progress.step("writing".into(), || stored.tree.commit())
 }
 
 fn change(stored: &mut Stored, step: Step, arguments: &[String]) -> Result<(), Error> {
     let (step, subjects) = subjects(stored, step, arguments)?;
-    stored.tree.change(step, &subjects)
+    stored.tree.change(step, subjects)
 }
 
 fn print_root(stored: &Stored) -> Result<(), Error> {
