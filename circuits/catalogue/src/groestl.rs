@@ -61,7 +61,7 @@ pub(crate) fn check_layout(backend: Backend, settings: &Settings) -> Result<(), 
 }
 
 fn has_layout(layout: &str) -> bool {
-    matches!(layout, "narrow" | "balanced" | "wide" | "compact" | "gate")
+    matches!(layout, "narrow" | "balanced" | "wide" | "compact" | "gate" | "gate-monolith")
 }
 
 /// Replaces the first half of `state` by its compression with the second half.

@@ -101,6 +101,10 @@ impl Expectation {
                 _ => {}
             }
         }
+        // The proof then rests on another hash, which is the verifier's to choose.
+        if file.layout.eq_ignore_ascii_case("gate-monolith") {
+            options.push(("layout".into(), json!(file.layout)));
+        }
         for list in [&mut needed, &mut options] {
             list.retain(|field| !self.names(&field.0));
         }

@@ -79,7 +79,8 @@ fn hash_rows(hash: &dyn DynHash, table: Table, shape: Shape) -> Result<Vec<Limbs
     }
 }
 
-/// Fails unless each level of an exported lean tree follows from the one below.
+/// Fails unless each level of an exported lean tree follows from the one below, and the items go
+/// into such a tree.
 fn check_levels(table: &Table, tree: Destination<'_>) -> Result<(), Error> {
     let mut below = &table.words;
     for (number, level) in (1..).zip(&table.levels) {
@@ -94,7 +95,11 @@ fn check_levels(table: &Table, tree: Destination<'_>) -> Result<(), Error> {
         below = level;
     }
     if !(table.levels.is_empty() || tree.is_lean && tree.start == Some(0)) {
-        output::warn("the file is an exported group: for its root, insert it into a new lean tree");
+        return Err(Error::BadInput(
+            "this exported group has its root only in a new lean tree: insert it into one, or for \
+             another tree keep only the file's first list"
+                .into(),
+        ));
     }
     Ok(())
 }

@@ -57,7 +57,7 @@ pub(super) struct Selection {
     /// The backends [default: all in this build]
     #[arg(long, value_name = "B", value_parser = super::names::backend(), ignore_case = true, value_delimiter = ',')]
     backend: Vec<Backend>,
-    /// Only this layout [default: all, though `audit` leaves out those with 16-bit tables]
+    /// Only this layout [default: all, though `audit` leaves out gate-monolith and those with 16-bit tables]
     #[arg(long, value_name = "L")]
     layout: Option<String>,
     /// Take the gadgets of the trees that change, on each hash that they take

@@ -21,6 +21,7 @@ use plonky2::plonk::circuit_data::CircuitConfig;
 use plonky2::plonk::config::PoseidonGoldilocksConfig;
 use plonky2::plonk::proof::ProofWithPublicInputs;
 
+use crate::hashloom_in;
 use crate::support::prover;
 
 /// A proof of one permutation, with its public values and its k.
@@ -128,4 +129,19 @@ fn plonky2_accepts_a_proof_unless_it_is_under_monolith() {
         stock.verify(ProofWithPublicInputs::from_bytes(proof, &stock.common).unwrap()).is_ok()
     };
     assert!(accepts("gate") && !accepts("gate-monolith"));
+}
+
+#[test]
+fn a_verifier_must_name_monolith_as_the_systems_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| hashloom_in(&folder, arguments);
+    let state = ["1"; 12].join(",");
+    let prove =
+        format!("prove permutation rpo-goldilocks-t12 {state} --layout gate-monolith --out proof");
+    let public = run(&prove).lines().join(",");
+    let verify = format!(
+        "verify proof --public {public} --expect instance=rpo-goldilocks-t12,kind=permutation"
+    );
+    run(&verify).assert_fails(1, "layout=gate-monolith is not the default");
+    run(&format!("{verify},layout=gate-monolith")).lines();
 }

@@ -70,7 +70,8 @@ fn an_exported_group_loads_if_its_levels_are_ours() {
     let export = format!(r#"[["1","2","3"],["{node}","3"],["{root}"]]"#);
     folder.write("group", &export);
     assert_eq!(folder.lean("loaded", "--leaves group"), root);
-    assert!(folder.run(&format!("merkle {HASH} --leaves group"), 0).1.contains("a new lean tree"));
+    folder.assert_refuses(&format!("merkle {HASH} --leaves group"), "a new lean tree");
+    folder.assert_refuses("tree insert loaded --leaves group", "a new lean tree");
     folder.assert_refuses("merkle poseidon2-bn254-t4 --leaves group", "level 1 of");
     for (old, level) in [("2", 1), ("3", 1), (&*root, 2)] {
         folder.write("group", export.replacen(&format!("\"{old}\""), "4", 1));
