@@ -22,8 +22,9 @@ use crate::error::StoreError;
 type Bytes = &'static [u8];
 
 const TABLE: TableDefinition<'_, Bytes, Bytes> = TableDefinition::new("hashloom-tree");
-/// Enough for the pages near the top. The operating system keeps the others.
-const CACHE_BYTES: usize = 16 << 20;
+/// With less, a large scattered change reads and writes its pages twice. More only adds to the memory
+/// of a load.
+const CACHE_BYTES: usize = 64 << 20;
 
 std::thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };

@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
             match [found.next(), found.next()] {
                 [Some(field), None] => cells[column] = field.1,
                 _ => {
-                    return Err(self.error(row, "the object lacks a chosen field, or has one twice"));
+                    return Err(
+                        self.error(row, "the object lacks a chosen field, or has one twice")
+                    );
                 }
             }
         }
