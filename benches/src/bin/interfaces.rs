@@ -2,7 +2,7 @@
 //! hashing that it needs. It runs on Unix:
 //!
 //! ```text
-//! cargo run --release -p hashloom-benches --features stored --bin interfaces target/release/hashloom [ITEMS]
+//! cargo run --release -p hashloom-benches --features stored --bin interfaces HASHLOOM [ITEMS]
 //! ```
 //!
 //! `docs/internals/performance.md` gives the method.
