@@ -10,7 +10,7 @@ fn check<F: Field>(instance: &Instance<F>) {
     let (mut state, key) = (vec![F::ONE; instance.width()], vec![F::ONE; instance.key_words()]);
     let nodes = instance.compression(2).ok().map(|rule| vec![F::ONE; 2 * rule.node_words()]);
     let message = instance.convention().map(|convention| match convention {
-        Convention::Circomlib => vec![F::ONE; instance.width() - 1],
+        Convention::Circomlib | Convention::Filecoin => vec![F::ONE; instance.width() - 1],
         _ => vec![F::ONE; 2 * instance.width() + 1],
     });
     let counted = allocation_counter::measure(|| {

@@ -19,8 +19,8 @@ use super::shim::{Curve, Scalar, Srs};
 
 /// Up to this k, the tables pay for themselves within one proof. Above it, they wait for a second.
 const EAGER_K: u32 = 12;
-/// Above this k they gain too little for their memory, which is about 2.3 kB a row.
-const LARGEST_K: u32 = 16;
+/// Above this k, halo2-axiom's own sums are as fast. The tables take about 2.5 kB a row.
+const LARGEST_K: u32 = 13;
 
 type Sum<F> = <<F as Scalar>::Engine as Engine>::G1;
 

@@ -154,7 +154,10 @@ fn was_released(name: &str) -> bool {
     match name.rsplit_once("-t").unwrap() {
         ("poseidon-bn254", width) => ["2", "3", "4", "5", "9", "17"].contains(&width),
         ("poseidon2-bn254", width) => ["2", "3", "4"].contains(&width),
-        (family, _) => !family.contains("-dusk-") && !family.contains("-gnark-"),
+        (family, _) => {
+            let later = ["-dusk-", "-filecoin-", "-gnark-", "-midnight-", "-mina-", "-stellar-"];
+            !later.iter().any(|maker| family.contains(maker))
+        }
     }
 }
 
