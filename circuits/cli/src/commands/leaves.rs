@@ -79,13 +79,19 @@ fn hash_rows(hash: &dyn DynHash, table: Table, shape: Shape) -> Result<Vec<Limbs
     }
 }
 
+/// The parents of these nodes in a lean tree, where a node without a sibling is its own parent.
+pub(super) fn lean_level_above(hash: &dyn DynHash, nodes: &[Limbs]) -> Result<Vec<Limbs>, Error> {
+    let pair = 2 * hash.compression(2)?.node_words();
+    let (pairs, lone) = nodes.split_at(nodes.len() / pair * pair);
+    Ok([&hash.compress_batch(2, pairs)?, lone].concat())
+}
+
 /// Fails unless each level of an exported lean tree follows from the one below, and the items go
 /// into such a tree.
 fn check_levels(table: &Table, tree: Destination<'_>) -> Result<(), Error> {
     let mut below = &table.words;
     for (number, level) in (1..).zip(&table.levels) {
-        let (pairs, lone) = below.split_at(below.len() / 2 * 2);
-        if !tree.hash.compress_batch(2, pairs)?.iter().chain(lone).eq(level) {
+        if lean_level_above(tree.hash, below)? != *level {
             return Err(Error::BadInput(format!(
                 "level {number} of this exported group does not follow from the one below it: \
                  either the file has been changed, or its hash is not {}",
@@ -96,8 +102,8 @@ fn check_levels(table: &Table, tree: Destination<'_>) -> Result<(), Error> {
     }
     if !(table.levels.is_empty() || tree.is_lean && tree.start == Some(0)) {
         return Err(Error::BadInput(
-            "this exported group has its root only in a new lean tree: insert it into one, or for \
-             another tree keep only the file's first list"
+            "this exported group has its root only in a new lean tree: give `merkle` --lean or insert \
+             it into one, or for another tree keep only the file's first list"
                 .into(),
         ));
     }

@@ -8,7 +8,7 @@ use hashloom_circuits::Error;
 use hashloom_native::{Goldilocks, TreeShape};
 
 use super::compute::Invertible;
-use super::leaves::{Destination, Reading};
+use super::leaves::{Destination, Reading, lean_level_above};
 use super::{elements, output};
 use crate::io::table::Shape;
 
@@ -29,6 +29,9 @@ pub(super) struct Merkle {
     /// Accept a file with no leaves, and print the root of the empty tree
     #[arg(long, requires = "depth")]
     allow_empty: bool,
+    /// Give the root of a lean tree, as Semaphore does, where a node without a sibling moves up
+    #[arg(long, conflicts_with_all = ["arity", "depth", "plain", "empty_leaf", "open", "allow_invertible"])]
+    lean: bool,
 }
 
 /// A tree, from its leaves.
@@ -66,9 +69,31 @@ impl Tree {
             Some(_) => elements::read(hash.field(), self.empty_leaf.as_slice())?,
             None => vec![[0; 4]; words],
         };
+        let leaves = self.read_leaves((hash, words), false, allow_empty)?;
+        let shape = match given_shape {
+            Some(shape) => shape,
+            None => TreeShape::fitting(self.arity, (leaves.len() / words) as u64)?,
+        };
+        Ok((if self.plain { shape.plain() } else { shape }, [empty_leaf, leaves]))
+    }
+
+    fn lean_root(&self, hash: &dyn DynHash) -> Result<Vec<Limbs>, Error> {
+        let words = hash.compression(2)?.node_words();
+        let mut level = self.read_leaves((hash, words), true, false)?;
+        while level.len() > words {
+            level = lean_level_above(hash, &level)?;
+        }
+        Ok(level)
+    }
+
+    fn read_leaves(
+        &self,
+        (hash, words): (&dyn DynHash, usize),
+        is_lean: bool,
+        allow_empty: bool,
+    ) -> Result<Vec<Limbs>, Error> {
         let path = self.leaves.as_deref().expect("clap asks for it unless the tree is stored");
-        let destination =
-            Destination { hash, shape: Shape::Leaf(words), start: Some(0), is_lean: false };
+        let destination = Destination { hash, shape: Shape::Leaf(words), start: Some(0), is_lean };
         let leaves = self.reading.read(path, destination)?;
         // More likely than not, a step before this one failed.
         if leaves.is_empty() && !allow_empty {
@@ -77,11 +102,7 @@ impl Tree {
                 elements::name(path)
             )));
         }
-        let shape = match given_shape {
-            Some(shape) => shape,
-            None => TreeShape::fitting(self.arity, (leaves.len() / words) as u64)?,
-        };
-        Ok((if self.plain { shape.plain() } else { shape }, [empty_leaf, leaves]))
+        Ok(leaves)
     }
 }
 
@@ -103,6 +124,9 @@ impl Merkle {
         let hash = entry.hash_in_mode(self.mode, Some(self.tree.arity))?;
         let index = self.open.as_ref().map(index).transpose()?;
         self.invertible.check(hash, self.tree.arity)?;
+        if self.lean {
+            return output::print_lines(&hash.field().hex(&self.tree.lean_root(hash)?));
+        }
         let (shape, leaves) = self.tree.read(hash, self.allow_empty)?;
         let tree = hash.merkle(shape, leaves, index)?;
         output::print_lines(&hash.field().hex(&[tree.root, tree.siblings].concat()))

@@ -71,6 +71,16 @@ fn an_exported_group_loads_if_its_levels_are_ours() {
     folder.write("group", &export);
     assert_eq!(folder.lean("loaded", "--leaves group"), root);
     folder.assert_refuses(&format!("merkle {HASH} --leaves group"), "a new lean tree");
+    assert_eq!(folder.line(&format!("merkle {HASH} --leaves group --lean")), root);
+    folder.assert_refuses(
+        &format!("merkle {HASH} --leaves group --lean --depth 3"),
+        "cannot be used",
+    );
+    for leaves in ["9", "9 8", "9 8 7 6 5", "9 8 7 6 5 4"] {
+        folder.write("list", leaves.replace(' ', "\n"));
+        let stored = folder.lean(&leaves.replace(' ', ""), leaves);
+        assert_eq!(folder.line(&format!("merkle {HASH} --leaves list --lean")), stored);
+    }
     folder.assert_refuses("tree insert loaded --leaves group", "a new lean tree");
     folder.assert_refuses("merkle poseidon2-bn254-t4 --leaves group", "level 1 of");
     for (old, level) in [("2", 1), ("3", 1), (&*root, 2)] {
