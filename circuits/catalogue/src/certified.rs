@@ -13,8 +13,10 @@ pub fn of_instance<F: Field>(instance: &Instance<F>) -> Result<Vec<Case<F>>, Err
     let random = |name, it: Statement| Ok(Case::random(name, it.netlist(instance)?));
     let (width, arity) = (instance.width(), usual_arity(instance));
     // A message as long as the state takes more than one call.
-    let length =
-        if instance.convention() == Some(Convention::Circomlib) { width - 1 } else { width };
+    let length = match instance.convention() {
+        Some(Convention::Circomlib | Convention::Filecoin) => width - 1,
+        _ => width,
+    };
     let selectors: Vec<_> = (1..arity).map(|child| u32::from(child == 1)).collect();
     let full_opening = instance.compression(arity).and_then(|compression| {
         let case: Result<_, Error> = random("full-opening", Statement::Level(arity));

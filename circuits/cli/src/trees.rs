@@ -59,7 +59,10 @@ fn leaf_hash<'a>(
 ) -> Result<&'a dyn DynHash, Error> {
     match &options.leaf_instance {
         Some(name) => catalogue::find(name)?.hash(),
-        None if hash.convention() == Some(Convention::Circomlib) && words < 16 => {
+        None if hash.convention() == Some(Convention::Circomlib)
+            && hash.field().name == "bn254"
+            && words < 16 =>
+        {
             catalogue::find(&format!("poseidon-bn254-t{}", words + 2))?.hash()
         }
         None => Ok(hash),

@@ -22,6 +22,7 @@ fn the_command_certifies_each_mode_in_every_layout() {
     let rows = [
         "skyscraper1-pallas-t2 skyscraper2-pallas-t2 reinforced-concrete-bn254-t3 --backend halo2",
         "poseidon2-bls12-381-t3 poseidon2-goldilocks-t8 hydra-pallas-t4",
+        "poseidon-filecoin-bls12-381-t3 --backend halo2 --layout balanced",
     ];
     let rows = rows.map(|it| hashloom(&format!("certify {it} --format json")).results()).concat();
     assert!(rows.iter().all(|row| row["certified"] == true && row["inputs"] != 0));
