@@ -72,6 +72,8 @@ pub(super) struct Algebra<F> {
     /// Whether the definitions are done. Until then each operand of a product becomes a factor, so that
     /// the constraints' polynomials stay as short as one round's.
     pub(super) has_named_factors: bool,
+    /// The atoms that are products of two operands, and that a statement makes linear in the operands.
+    ties: HashMap<usize, Value<F>>,
     roots: HashMap<u64, Option<Root<F>>>,
 }
 
@@ -108,15 +110,30 @@ impl<F: Field> Algebra<F> {
             return self.expand(u, &multiply(&left, &right));
         }
         let mut product = self.expand(u, &left.scaled(right.constant));
-        let right = Form::new(right.terms, F::ZERO);
+        let (right, mut tied) = (Form::new(right.terms, F::ZERO), Form::constant(F::ZERO));
         for (&(i, a), &(j, b)) in
             left.terms.iter().flat_map(|a| right.terms.iter().map(move |b| (a, b)))
         {
             let powers = [(u, i).min((v, j)), (u, i).max((v, j))];
-            product.terms.push((self.atoms.number(Atom::Product(powers)), a * b));
+            let atom = self.atoms.number(Atom::Product(powers));
+            match self.ties.get(&atom) {
+                Some(value) => tied = tied.plus(a * b, value),
+                None => product.terms.push((atom, a * b)),
+            }
         }
         let rest = self.expand(v, &right);
-        self.sum([(F::ONE, &product), (left.constant, &rest)], F::ZERO)
+        self.sum([(F::ONE, &product), (left.constant, &rest), (F::ONE, &tied)], F::ZERO)
+    }
+
+    /// Takes note that `left·right` is `value`, which later products then come out as.
+    pub(super) fn tie(&mut self, left: &Value<F>, right: &Value<F>, value: Value<F>) {
+        let product = self.multiply(left, right);
+        if let [(atom, coefficient)] = product.terms[..]
+            && (coefficient, product.constant) == (F::ONE, F::ZERO)
+            && matches!(self.atoms[atom], Atom::Product(_))
+        {
+            self.ties.insert(atom, value);
+        }
     }
 
     pub(super) fn power(&mut self, base: &Value<F>, exponent: u64) -> Value<F> {

@@ -37,6 +37,9 @@ pub(super) struct Groups<F> {
     makers: HashMap<usize, usize>,
     /// The groups that compute no wire, by the one wire's class that they check.
     checkers: HashMap<usize, Vec<usize>>,
+    /// The groups such as x·y = x, by the class x, each after the class y. A later assertion makes one
+    /// of a product that Plonky2 shares with a call, which then reads x in its place.
+    ties: HashMap<usize, Vec<(usize, usize)>>,
 }
 
 impl<F: Field> Groups<F> {
@@ -44,9 +47,10 @@ impl<F: Field> Groups<F> {
         let (classes, fixed) = (classes(parts), parts.fixed.iter().copied().collect());
         let constants =
             parts.fixed.iter().map(|&cell| (classes[cell], parts.witness[cell])).collect();
-        let (starts, (groups, readers, makers, checkers)) =
+        let (starts, (groups, readers, makers, checkers, ties)) =
             (trace.starts.clone(), Default::default());
-        let mut all = Self { classes, fixed, constants, groups, starts, readers, makers, checkers };
+        let mut all =
+            Self { classes, fixed, constants, groups, starts, readers, makers, checkers, ties };
         let checks = all.read_checks(parts);
         match trace.starts {
             Some(_) => {
@@ -83,6 +87,8 @@ impl<F: Field> Groups<F> {
         pending.extend(
             checked.and_then(|cell| self.checkers.get(&self.classes[cell])).into_iter().flatten(),
         );
+        let ties = given.iter().filter_map(|class| self.ties.get(class)).flatten();
+        pending.extend(ties.filter(|tie| given.contains(&tie.0)).map(|tie| tie.1));
         if let Some(starts) = &self.starts {
             let row = |step: usize| {
                 starts.get(step).map_or(self.groups.len(), |&it| it.min(self.groups.len()))
@@ -173,6 +179,17 @@ impl<F: Field> Groups<F> {
                 classes.filter(|it| wires.contains(it) && !self.constants.contains_key(it));
             if let Some(class) = read.next().filter(|&first| read.all(|it| it == first)) {
                 self.checkers.entry(class).or_default().push(at);
+            }
+        }
+        for (at, group) in self.groups.iter().enumerate() {
+            let classes = group.cells.iter().map(|&cell| self.classes[cell]);
+            let mut read = Vec::from_iter(classes.filter(|it| !self.constants.contains_key(it)));
+            read.sort_unstable();
+            if let [first, twice, last] = read[..]
+                && (first == twice) != (twice == last)
+            {
+                let other = if first == twice { last } else { first };
+                self.ties.entry(twice).or_default().push((other, at));
             }
         }
     }

@@ -34,7 +34,22 @@ impl<F: Field> Replay<F> {
         let (algebra, spent, bounds, zeros) = Default::default();
         let mut replay = Self { algebra, checker, values, spent, bounds, zeros };
         replay.record(0, Vec::new());
+        (0..replay.checker.system.products.len()).for_each(|at| _ = replay.tie(at));
         replay
+    }
+
+    /// Tells the algebra of a product of two operands that is also linear in the operands.
+    fn tie(&mut self, product: usize) -> Option<()> {
+        let [z, x, y] = self.checker.system.products[product];
+        let (left, right) = (self.values[x].clone().filter(|_| x != y)?, self.values[y].clone()?);
+        let value = self.values[z].clone().or_else(|| {
+            self.checker.system.uses[z].clone().into_iter().find_map(|item| match item {
+                Item::Equation(at) => self.solve(self.checker.system.equations[at].clone(), z),
+                _ => None,
+            })
+        })?;
+        self.algebra.tie(&left, &right, value);
+        Some(())
     }
 
     /// The expression of a form in cells, if they are determined.
