@@ -1,7 +1,8 @@
 //! The one list of backends.
 
 use hashloom_native::{
-    Bls12_377, Bls12_381, Bn254, Field, Goldilocks, P127, Pallas, Stark252, Vesta,
+    BabyBear, Bls12_377, Bls12_381, Bn254, Field, Goldilocks, KoalaBear, Mersenne31, P127, Pallas,
+    Stark252, Vesta,
 };
 
 use crate::Error;
@@ -252,5 +253,8 @@ provers!(Goldilocks: "plonky2" Plonky2 => plonky2::Plonky2);
 
 // These run natively only.
 impl Provers for Bls12_377 {}
+impl Provers for KoalaBear {}
+impl Provers for BabyBear {}
+impl Provers for Mersenne31 {}
 impl Provers for P127 {}
 impl Provers for Stark252 {}

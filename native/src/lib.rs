@@ -67,8 +67,8 @@ pub mod trees;
 pub use algebra::{LinearMap, Matrix};
 pub use error::Error;
 pub use field::{
-    Bar, Bls12_377, Bls12_381, Bn254, Field, FieldOf, Goldilocks, Grumpkin, MAX_WIDTH, P127,
-    Pallas, Prime, Root, Stark252, Vesta, Word,
+    BabyBear, Bar, Bls12_377, Bls12_381, Bn254, Field, FieldOf, Goldilocks, Grumpkin, KoalaBear,
+    MAX_WIDTH, Mersenne31, P127, Pallas, Prime, Root, Stark252, Vesta, Word,
 };
 pub use hash::{Compression, Convention, Digest, Elc, Instance, Permutation};
 pub use kernels::Kernel;

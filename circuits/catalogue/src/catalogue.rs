@@ -170,6 +170,9 @@ fn built_in() -> impl Iterator<Item = &'static Entry> {
             let kind = Kind::Native(match it.instance {
                 NativeInstance::Bls12_377(instance) => instance,
                 NativeInstance::Stark252(instance) => instance,
+                NativeInstance::KoalaBear(instance) => instance,
+                NativeInstance::BabyBear(instance) => instance,
+                NativeInstance::Mersenne31(instance) => instance,
             });
             let internal::Entry { name, origin, provenance, security, .. } = *it;
             Entry { name, origin, provenance, security, kind }

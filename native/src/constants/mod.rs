@@ -24,6 +24,7 @@
 mod chacha;
 mod chains;
 mod counters;
+pub(crate) mod diagonals;
 mod grain;
 mod trails;
 mod xof;

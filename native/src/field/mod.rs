@@ -12,6 +12,7 @@ mod operators;
 pub(crate) mod portable;
 mod primes;
 mod random;
+mod small;
 mod state;
 mod traits;
 
@@ -19,6 +20,7 @@ pub use self::custom::{Bls12_377, FieldOf, Grumpkin, P127, Prime, Stark252};
 pub use self::goldilocks::Goldilocks;
 use self::operators::standard_traits;
 pub use self::primes::{Bls12_381, Bn254, Pallas, Vesta};
+pub use self::small::{BabyBear, KoalaBear, Mersenne31};
 pub use self::state::MAX_WIDTH;
 pub(crate) use self::state::State;
 pub use self::traits::{Bar, Field, Root, Sealed, Word};

@@ -1,6 +1,9 @@
 //! What is on record about each named instance.
 
-use crate::{Bls12_377, Bls12_381, Bn254, Goldilocks, Instance, Pallas, Stark252, Vesta};
+use crate::{
+    BabyBear, Bls12_377, Bls12_381, Bn254, Goldilocks, Instance, KoalaBear, Mersenne31, Pallas,
+    Stark252, Vesta,
+};
 
 /// A named instance, and what a user should know before choosing it.
 #[derive(Debug)]
@@ -35,6 +38,9 @@ pub enum AnyInstance {
 pub enum NativeInstance {
     Bls12_377(&'static Instance<Bls12_377>),
     Stark252(&'static Instance<Stark252>),
+    KoalaBear(&'static Instance<KoalaBear>),
+    BabyBear(&'static Instance<BabyBear>),
+    Mersenne31(&'static Instance<Mersenne31>),
 }
 
 /// Evaluates `$body` with `$instance` bound to the `&Instance<F>` inside an [`AnyInstance`].

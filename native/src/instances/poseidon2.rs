@@ -1,10 +1,9 @@
 //! Poseidon2.
 
 use super::entry::instances;
+use crate::constants::diagonals::*;
 use crate::primitives::Poseidon2;
-use crate::{
-    Bn254, Compression, Convention, Elc, Error, Field, Goldilocks, Instance, LinearMap, Word,
-};
+use crate::{Bn254, Compression, Convention, Elc, Error, Field, Instance, LinearMap};
 
 instances! {
     "Poseidon2, as in the designers' zkhash", Authors, NoKnownAttack {
@@ -30,32 +29,16 @@ instances! {
     }
     "Plonky3's default Poseidon2, which Miden has at width 12", Deployment, NoKnownAttack {
         POSEIDON2_PLONKY3_GOLDILOCKS_T8: Goldilocks =
-            "poseidon2-plonky3-goldilocks-t8", plonky3(&PLONKY3_8);
+            "poseidon2-plonky3-goldilocks-t8", plonky3(&GOLDILOCKS_8, 22);
         POSEIDON2_PLONKY3_GOLDILOCKS_T12: Goldilocks =
-            "poseidon2-plonky3-goldilocks-t12", plonky3(&PLONKY3_12);
+            "poseidon2-plonky3-goldilocks-t12", plonky3(&GOLDILOCKS_12, 22);
         POSEIDON2_PLONKY3_GOLDILOCKS_T16: Goldilocks =
-            "poseidon2-plonky3-goldilocks-t16", plonky3(&PLONKY3_16);
+            "poseidon2-plonky3-goldilocks-t16", plonky3(&GOLDILOCKS_16, 22);
     }
     "gnark's default Poseidon2, which has 6 full rounds", Deployment, NoKnownAttack {
         POSEIDON2_GNARK_BN254_T2: Bn254 = "poseidon2-gnark-bn254-t2", gnark();
     }
 }
-
-/// An entry (n, k) of one of Plonky3's diagonals is n/2ᵏ.
-type Fraction = (i32, u64);
-
-const PLONKY3_8: [Fraction; 8] =
-    [(-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (-1, 1), (-3, 0), (-4, 0)];
-#[rustfmt::skip]
-const PLONKY3_12: [Fraction; 12] = [
-    (-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (4, 0), (-1, 1), (-3, 0), (-4, 0),
-    (1, 2), (-1, 2), (1, 3),
-];
-#[rustfmt::skip]
-const PLONKY3_16: [Fraction; 16] = [
-    (-2, 0), (1, 0), (2, 0), (1, 1), (3, 0), (4, 0), (-1, 1), (-3, 0), (-4, 0),
-    (1, 3), (1, 4), (1, 5), (-1, 3), (-1, 4), (-1, 5), (1, 32),
-];
 
 fn poseidon2<F: Field>(
     name: &str,
@@ -78,18 +61,17 @@ fn noir<F: Field>(name: &str) -> Result<Instance<F>, Error> {
     poseidon2(name, 4, 56, 4)?.with_convention(Convention::Noir)
 }
 
-fn plonky3(name: &str, diagonal: &[Fraction]) -> Result<Instance<Goldilocks>, Error> {
-    let half = Goldilocks::from(2u32).invert_or_zero();
-    let entry = |&(numerator, halvings): &Fraction| {
-        let magnitude = half.pow(halvings).times(numerator.unsigned_abs());
-        if numerator < 0 { -magnitude } else { magnitude }
-    };
-    let permutation = Poseidon2::plonky3(diagonal.iter().map(entry).collect(), 22)?;
+pub(super) fn plonky3<F: Field>(
+    name: &str,
+    diagonal: &[Fraction],
+    partial_rounds: usize,
+) -> Result<Instance<F>, Error> {
+    let permutation = Poseidon2::plonky3(diagonal, partial_rounds)?;
     let instance = Instance::new(name, permutation)?.with_convention(Convention::Plonky2)?;
-    match diagonal.len() {
-        8 => instance.with_compression(Compression::invertible_truncation(4)),
-        _ => Ok(instance),
+    if diagonal.len() > 2 * F::DIGEST_WORDS {
+        return Ok(instance);
     }
+    instance.with_compression(Compression::invertible_truncation(F::DIGEST_WORDS))
 }
 
 /// It compresses to the last word of P(x) + x.

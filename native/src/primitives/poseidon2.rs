@@ -5,6 +5,7 @@ use core::iter::repeat_with;
 
 use super::linear::{add_sum, blocks_of, blocks_of_m4, plonky3_block};
 use super::{add_constants, poseidon, powers};
+use crate::constants::diagonals::{self, Fraction};
 use crate::constants::{Grain, is_secure_diagonal, keccak_chain};
 use crate::error::require;
 use crate::hash::{Parameter, Parameters, run_description};
@@ -180,10 +181,10 @@ impl<F: Field> Poseidon2<F> {
     }
 
     /// The designers' constants with Plonky3's matrices, for a diagonal that is known to be secure.
-    pub(crate) fn plonky3(diagonal: Vec<F>, partial_rounds: usize) -> Result<Self, Error> {
+    pub(crate) fn plonky3(diagonal: &[Fraction], partial_rounds: usize) -> Result<Self, Error> {
         let mut grain = Grain::new(0, diagonal.len(), 8, partial_rounds)?;
         let constants = deal(repeat_with(|| grain.rejecting()), 8 * diagonal.len(), partial_rounds);
-        Self::of(constants, diagonal, true)
+        Self::of(constants, diagonal.iter().map(diagonals::element).collect(), true)
     }
 
     fn generate(

@@ -90,6 +90,9 @@ fn every_instance_gives_its_known_answers() {
             match entry.instance {
                 NativeInstance::Bls12_377(instance) => check(instance),
                 NativeInstance::Stark252(instance) => check(instance),
+                NativeInstance::KoalaBear(instance) => check(instance),
+                NativeInstance::BabyBear(instance) => check(instance),
+                NativeInstance::Mersenne31(instance) => check(instance),
             }
         }
     });
@@ -105,6 +108,9 @@ fn batches_give_the_known_answers() {
             match entry.instance {
                 NativeInstance::Bls12_377(instance) => check_batches(instance),
                 NativeInstance::Stark252(instance) => check_batches(instance),
+                NativeInstance::KoalaBear(instance) => check_batches(instance),
+                NativeInstance::BabyBear(instance) => check_batches(instance),
+                NativeInstance::Mersenne31(instance) => check_batches(instance),
             }
         }
     });
