@@ -211,7 +211,8 @@ fn modes<F: Field>(words: &[F]) -> Result<(), Error> {
         }
     }
 
-    let (key, nonce, message) = (&words[..node], &words[node..=node], &words[..20]);
+    let (key, nonce, message) =
+        (&words[..node], &words[node..][..Safe::<F>::NONCE_WORDS], &words[..20]);
     let mut ciphertext = Safe::encrypt_with_nonce(&hash, b"", key, nonce, message)?;
     assert_eq!(Safe::decrypt_with_nonce(&hash, b"", key, nonce, &ciphertext)?, message);
     ciphertext[0] += F::ONE;
@@ -220,12 +221,7 @@ fn modes<F: Field>(words: &[F]) -> Result<(), Error> {
         "a forgery decrypts"
     );
 
-    let tree = MerkleTree::new(&hash, &states[..5 * node]);
-    if F::BITS < 64 {
-        assert!(tree.is_err(), "a word of so small a field cannot hold a tree's shape");
-        return Ok(());
-    }
-    let (tree, leaf) = (tree?, &states[..node]);
+    let (tree, leaf) = (MerkleTree::new(&hash, &states[..5 * node])?, &states[..node]);
     tree.open(0)?.verify(&hash, tree.shape(), tree.root(), leaf)?;
     assert!(tree.open(1)?.verify(&hash, tree.shape(), tree.root(), leaf).is_err());
     Ok(())

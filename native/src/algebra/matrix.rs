@@ -40,10 +40,13 @@ impl<F: Field> Matrix<F> {
         Self { size, entries: (0..size * size).map(|i| entry(i / size, i % size)).collect() }
     }
 
-    /// The matrix whose every row is the one above it, rotated right by one place.
+    /// The matrix whose every row is the one above it, rotated right by one place. It also fails
+    /// unless the entries are below the modulus.
     pub fn circulant(first_row: &[u32]) -> Result<Self, Error> {
         let size = first_row.len();
-        Self::from_fn(size, |row, column| first_row[(size + column - row) % size].into())
+        let entries = first_row.iter().map(|&entry| F::from_u128(entry.into()));
+        let entries: Vec<F> = entries.collect::<Result<_, _>>()?;
+        Self::from_fn(size, |row, column| entries[(size + column - row) % size])
     }
 
     /// Multiplies `state` by the matrix.

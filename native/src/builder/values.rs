@@ -77,7 +77,7 @@ impl Hint {
     /// The hint's values for `word`. While keys are made, neither has any.
     pub fn values<F: Field>(self, word: Option<F>) -> Vec<Option<F>> {
         let value = |word: F, index: u32| match self {
-            Self::OneHot(_) => u32::from(word == index.into()).into(),
+            Self::OneHot(_) => u32::from(word.to_limbs() == [index.into(), 0, 0, 0]).into(),
             Self::Bits { start, count } => {
                 let place = u32::from(start) + u32::from(count) - 1 - index;
                 u32::from(place < F::BITS && limbs::bit(&word.to_limbs(), place)).into()

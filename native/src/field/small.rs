@@ -24,8 +24,8 @@ pub trait SmallPrime: Copy + Default + Eq + Hash + Send + Sync + 'static {
     const IS_MERSENNE: bool = Self::P == (1 << 31) - 1;
     /// The factor R with which elements are held: 2³² mod p, or 1 for the Mersenne prime.
     const R: u32 = if Self::IS_MERSENNE { 1 } else { ((1 << 32) % Self::P as u64) as u32 };
-    /// 1/p mod 2³². Each p is 1 + k·2¹⁶ or 2³¹ − 1.
-    const INVERSE: u32 = if Self::IS_MERSENNE { Self::P } else { 2u32.wrapping_sub(Self::P) };
+    /// 1/p mod 2³². This needs a p of the form 1 + k·2¹⁶, and the Mersenne prime does not use it.
+    const INVERSE: u32 = 2u32.wrapping_sub(Self::P);
 }
 
 /// An element x of the field of `P`, held as x·R mod p and always below p.
@@ -71,6 +71,8 @@ field! {
 
 impl<P: SmallPrime> Fp31<P> {
     const R_SQUARED: u64 = (P::R as u64).pow(2) % P::P as u64;
+    /// A multiple of p that is above the product of two residues, and at most 2⁶³.
+    const PRODUCT_BOUND: u64 = (P::P as u64) << if P::IS_MERSENNE { 31 } else { 32 };
 
     #[inline(always)]
     const fn from_residue(residue: u32) -> Self {
@@ -84,7 +86,7 @@ impl<P: SmallPrime> Fp31<P> {
         Self::from_residue(select_unpredictable(borrow, difference.wrapping_add(P::P), difference))
     }
 
-    /// The residue `product`/R, for a product of two residues.
+    /// The residue `product`/R, for a product below [`PRODUCT_BOUND`](Self::PRODUCT_BOUND).
     #[inline(always)]
     fn reduce_product(product: u64) -> Self {
         if P::IS_MERSENNE {
@@ -169,6 +171,15 @@ impl<P: SmallPrime> Word<Self> for Fp31<P> {
         self * Self::reduce(factor)
     }
 
+    #[inline]
+    fn dot(coefficients: &[Self], words: &[Self]) -> Self {
+        Self::reduce_product(coefficients.iter().zip(words).fold(0, |sum, (c, word)| {
+            let sum = sum + u64::from(c.0) * u64::from(word.0);
+            let (less, borrow) = sum.overflowing_sub(Self::PRODUCT_BOUND);
+            select_unpredictable(borrow, sum, less)
+        }))
+    }
+
     fn roots(words: &mut [Self], root: &Root<Self>) {
         roots::windowed::<_, _, 4>(words, root);
     }
@@ -187,6 +198,7 @@ impl<P: SmallPrime> Field for Fp31<P> {
     const GENERATOR: u32 = P::GENERATOR;
     const ZERO: Self = Self::from_residue(0);
     const ONE: Self = Self::from_residue(P::R);
+    const IS_SMALL: bool = true;
 
     #[inline]
     fn from_limbs(limbs: Limbs) -> Result<Self, Error> {

@@ -26,6 +26,10 @@ pub trait Sealed {}
 /// integer that is not below the modulus, unless its name says that it reduces. The
 /// [crate's features](crate#features) add `From` in both directions for the elements of other crates.
 ///
+/// `From<u32>` is for constants. It has no error to give, so on [`KoalaBear`](crate::KoalaBear) and
+/// the other named fields of 31 bits it panics from p up. Convert data with
+/// [`from_u128`](Self::from_u128).
+///
 /// ```
 /// use hashloom_native::{Field, Goldilocks};
 ///
@@ -73,6 +77,9 @@ pub trait Field:
     /// Whether the tuned kernels, which need spare bits in four full limbs, must leave it alone.
     #[doc(hidden)]
     const IS_PORTABLE: bool = false;
+    /// Whether it is one of the named fields of 31 bits.
+    #[doc(hidden)]
+    const IS_SMALL: bool = false;
 
     /// The element with this integer value, least significant limb first.
     ///
@@ -292,7 +299,10 @@ pub trait Word<F: Field>:
     /// `factor·self`, which natively is cheaper than a product with an arbitrary constant.
     #[inline(always)]
     fn times(self, factor: u32) -> Self {
-        self * F::from(factor)
+        match F::BITS {
+            ..=32 => self * F::from_le_bytes_reduced(&factor.to_le_bytes()),
+            _ => self * F::from(factor),
+        }
     }
 
     /// `self` to the power `exponent`. The time taken depends on the exponent.

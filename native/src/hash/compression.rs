@@ -198,6 +198,9 @@ impl Compression {
     ) -> Result<(), Error> {
         let (words, least) = (self.node_words, F::DIGEST_WORDS);
         check_node_words::<F>(words)?;
+        if let Rule::Hash(Some(word)) | Rule::Call { fill: word, .. } = self.rule {
+            F::from_u128(word.into())?;
+        }
         match self.rule {
             Rule::Hash(tag) => {
                 require!(

@@ -199,7 +199,7 @@ impl<F: Field> Instance<F> {
     /// The same permutation, with `compression` as its [`compress`](Self::compress).
     ///
     /// # Errors
-    /// It fails if the compression function does not fit the instance's state or convention, or if
+    /// It fails if the compression function does not fit the instance's field, state or convention, or if
     /// it came from an [`Elc`].
     pub fn with_compression(&self, compression: Compression) -> Result<Self, Error> {
         require!(!compression.is_elc(), "this compression is an `Elc`: give that to `with_elc`");

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::codec::{Reader, damaged, keys, put_words, required};
 use super::store::{Overlay, Store};
-use crate::modes::merkle::MAX_LEAVES;
+use crate::modes::merkle::index_bits;
 use crate::{Error, Field};
 
 /// A tree's root, and its number of leaves.
@@ -19,7 +19,11 @@ impl<F: Field> State<F> {
         let bytes = required(store, &[keys::STATE])?;
         let mut reader = Reader(&bytes);
         let state = Self { size: reader.number()?, root: reader.words(node_words)? };
-        if state.size > MAX_LEAVES { Err(damaged("it has too many leaves")) } else { Ok(state) }
+        if state.size > 1 << index_bits::<F>() {
+            Err(damaged("it has too many leaves"))
+        } else {
+            Ok(state)
+        }
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

@@ -40,7 +40,7 @@ pub(super) fn one_way_compression<F: Field>(
     hash: &Instance<F>,
     arity: usize,
 ) -> Result<Compression, Error> {
-    let compression = hash.tree_compression(arity)?;
+    let compression = hash.compression(arity)?;
     require!(
         !compression.is_invertible(),
         "anyone can find children for a node of {}, so it cannot hash a tree that changes",

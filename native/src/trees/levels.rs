@@ -34,7 +34,7 @@ impl<F: Field> Levels<F> {
         (arity, depth): (usize, usize),
         empty_leaf: &[F],
     ) -> Result<Self, Error> {
-        let words = hash.tree_compression(arity)?.node_words();
+        let words = hash.compression(arity)?.node_words();
         Error::check_elements("the empty leaf", words, empty_leaf.len())?;
         let mut empty = vec![Digest::of(empty_leaf)];
         for level in 0..depth {

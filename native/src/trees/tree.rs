@@ -104,7 +104,7 @@ impl<K: Kind, S: Store> Tree<K, S> {
 
     /// The root and the size, as the gadgets take them.
     pub fn head(&self) -> Head<K::Field> {
-        let size = element(self.size()).expect("every field has room for 2^48");
+        let size = element(self.size()).expect("a size is limited to what its field has room for");
         Head { root: self.root().to_vec(), size }
     }
 

@@ -11,4 +11,4 @@ pub use self::opening::Opening;
 pub use self::path::MerklePath;
 pub(crate) use self::path::assert_below;
 pub use self::shape::TreeShape;
-pub(crate) use self::shape::{MAX_LEAVES, element};
+pub(crate) use self::shape::{element, index_bits};

@@ -5,7 +5,7 @@ use core::fmt;
 use core::ops::DerefMut;
 
 use super::path::MerklePath;
-use super::shape::{TreeShape, element};
+use super::shape::{TreeShape, element, index_bits};
 use crate::builder::{Builder, Gadget, Native};
 use crate::{Error, Field, Instance};
 
@@ -70,17 +70,22 @@ impl<F: Field> Opening<F> {
             shape.depth() * level_words,
             siblings.len(),
         )?;
-        if shape.is_past_limit(self.index()) {
-            return Err(Error::Rejected(
-                "the index is past the limit of every tree: the highest power of the arity up to 2^48",
-            ));
+        if shape.is_past_limit(index_bits::<F>(), self.index()) {
+            return Err(Error::Rejected(match F::BITS {
+                50.. => {
+                    "the index is past the limit of every tree: the highest power of the arity up to 2^48"
+                }
+                _ => {
+                    "the index is past the limit of every tree on this field, which is 2^29 or less at 31 bits"
+                }
+            }));
         }
 
         let header = [self.index(), self.leaf_count()].into_iter().take(shape.header_words());
         let mut words: Vec<F> = header.map(element).collect::<Result<_, _>>()?;
         let (arity, mut index) = (shape.arity() as u64, self.index());
         for (level, siblings) in siblings.chunks(level_words).enumerate() {
-            if level < shape.branching_levels() {
+            if level < shape.branching_levels::<F>() {
                 words.extend(
                     (0..arity - 1).map(|sibling| F::from(u32::from(sibling < index % arity))),
                 );

@@ -20,6 +20,8 @@ use crate::{Digest, Error, Field, Instance};
 #[derive(Clone)]
 pub struct MerklePath<W> {
     shape: TreeShape,
+    /// The levels that have bits, which depend on the field.
+    branching: usize,
     words: Vec<W>,
 }
 
@@ -35,7 +37,7 @@ impl<W> MerklePath<W> {
         words: Vec<W>,
     ) -> Result<Self, Error> {
         Error::check_elements("a path in this tree", shape.path_words(instance)?, words.len())?;
-        Ok(Self { shape, words })
+        Ok(Self { shape, branching: shape.branching_levels::<F>(), words })
     }
 
     /// The shape of the tree.
@@ -66,7 +68,7 @@ impl<W> MerklePath<W> {
     /// Each level's bits, and the words of its siblings.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (&[W], &[W])> {
         let (shape, mut rest) = (self.shape, &self.words[self.shape.header_words()..]);
-        let (branching, bits) = (shape.branching_levels(), shape.arity() - 1);
+        let (branching, bits) = (self.branching, shape.arity() - 1);
         let sibling_words = (rest.len() - branching * bits) / shape.depth();
         let mut take = move |count| rest.split_off(..count).expect("the length was checked");
         (0..shape.depth())
@@ -97,7 +99,7 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
         path: &MerklePath<B::Word>,
     ) -> Result<Digest<B::Word>, B::Error> {
         self.builder.note_caller();
-        let MerklePath { shape, ref words } = *path;
+        let MerklePath { shape, ref words, .. } = *path;
         Error::check_elements("a leaf", shape.node_words(self.instance)?, leaf.len())?;
         Error::check_elements(
             "a path in this tree",
@@ -124,7 +126,7 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
             return Ok(node);
         };
         let fault = "the index is not below the number of leaves";
-        assert_below(&mut *self.builder, &index, count, shape.capacity(), fault)?;
+        assert_below(&mut *self.builder, &index, count, shape.capacity_on::<B::Field>(), fault)?;
         shape.seal(self, &node, count)
     }
 
@@ -179,7 +181,8 @@ fn digit<B: Builder>(b: &mut B, bits: &[B::Word]) -> Result<Option<B::Word>, B::
     Ok(Some(sum))
 }
 
-/// Asserts `index` < `count`, given `index` < `capacity` ≤ 2⁴⁸. That leaves `count` at most 2⁴⁹.
+/// Asserts `index` < `count`, given `index` < `capacity` ≤ 2ᵇ, where b is
+/// [`index_bits`](super::index_bits). That leaves `count` below 2ᵇ⁺¹, so no sum wraps round p.
 pub(crate) fn assert_below<B: Builder>(
     b: &mut B,
     index: &B::Word,

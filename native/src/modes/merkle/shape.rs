@@ -5,11 +5,17 @@ use core::ops::DerefMut;
 use crate::builder::{Builder, Gadget};
 use crate::error::require;
 use crate::field::State;
-use crate::{Compression, Digest, Error, Field, Instance, MAX_WIDTH};
+use crate::{Digest, Error, Field, Instance, MAX_WIDTH};
 
 const MAX_DEPTH: usize = 64;
-/// Small enough that an index, a count and the shape fit in one element of any field.
-pub(crate) const MAX_LEAVES: u64 = 1 << 48;
+/// Small enough that a count and the shape fit in one element of 64 bits.
+const INDEX_BITS: u32 = 48;
+
+/// The most bits in the index of a leaf. The sum of two such integers stays below p, which
+/// [`assert_below`](super::assert_below) needs.
+pub(crate) const fn index_bits<F: Field>() -> u32 {
+    if F::BITS - 2 < INDEX_BITS { F::BITS - 2 } else { INDEX_BITS }
+}
 
 /// The arity and depth of a [`MerkleTree`](crate::MerkleTree), and whether its root is sealed.
 ///
@@ -60,7 +66,7 @@ impl TreeShape {
     /// # Errors
     /// It fails unless the arity is 2 to [`MAX_WIDTH`], and if no tree holds so many leaves.
     pub fn fitting(arity: usize, leaves: u64) -> Result<Self, Error> {
-        Self::new(arity, MAX_DEPTH)?.check_count(leaves)?;
+        Self::new(arity, MAX_DEPTH)?.check_count_below(INDEX_BITS, leaves)?;
         Self::new(
             arity,
             leaves.saturating_sub(1).checked_ilog(arity as u64).unwrap_or(0) as usize + 1,
@@ -92,9 +98,28 @@ impl TreeShape {
     }
 
     /// The most leaves that the tree holds: the arity to the power of the depth, or to the highest
-    /// power that does not pass 2⁴⁸.
+    /// power that does not pass 2⁴⁸. A small field [holds fewer](Self::capacity_on).
     pub fn capacity(self) -> u64 {
-        (self.arity as u64).pow(self.branching_levels() as u32)
+        self.capacity_below(INDEX_BITS)
+    }
+
+    /// The most leaves that the tree holds on the field `F`. An index is one word, so on a field of
+    /// b < 50 bits, 2ᵇ⁻² takes the place of 2⁴⁸.
+    ///
+    /// ```
+    /// use hashloom_native::{Goldilocks, KoalaBear, TreeShape};
+    ///
+    /// let shape = TreeShape::new(2, 32)?;
+    /// assert_eq!(shape.capacity_on::<Goldilocks>(), 1 << 32);
+    /// assert_eq!(shape.capacity_on::<KoalaBear>(), 1 << 29);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    pub fn capacity_on<F: Field>(self) -> u64 {
+        self.capacity_below(index_bits::<F>())
+    }
+
+    fn capacity_below(self, bits: u32) -> u64 {
+        (self.arity as u64).pow(self.levels_below(bits) as u32)
     }
 
     /// The number of words that a circuit takes for one path in this tree.
@@ -102,7 +127,7 @@ impl TreeShape {
     /// # Errors
     /// It fails if the instance cannot compress at this arity.
     pub fn path_words<F: Field>(self, instance: &Instance<F>) -> Result<usize, Error> {
-        let per_sibling = self.branching_levels() + self.depth * self.node_words(instance)?;
+        let per_sibling = self.branching_levels::<F>() + self.depth * self.node_words(instance)?;
         Ok(self.header_words() + (self.arity - 1) * per_sibling)
     }
 
@@ -112,16 +137,24 @@ impl TreeShape {
     }
 
     /// The levels in which a path can turn. Above them, it runs through first children.
-    pub(super) fn branching_levels(self) -> usize {
-        self.depth.min(MAX_LEAVES.ilog(self.arity as u64) as usize)
+    pub(super) fn branching_levels<F: Field>(self) -> usize {
+        self.levels_below(index_bits::<F>())
     }
 
-    pub(crate) fn check_count(self, leaves: u64) -> Result<(), Error> {
-        let capacity = self.capacity();
+    fn levels_below(self, bits: u32) -> usize {
+        self.depth.min((1u64 << bits).ilog(self.arity as u64) as usize)
+    }
+
+    pub(crate) fn check_count<F: Field>(self, leaves: u64) -> Result<(), Error> {
+        self.check_count_below(index_bits::<F>(), leaves)
+    }
+
+    fn check_count_below(self, bits: u32, leaves: u64) -> Result<(), Error> {
+        let capacity = self.capacity_below(bits);
         require!(
-            !self.is_past_limit(leaves.saturating_sub(1)),
+            !self.is_past_limit(bits, leaves.saturating_sub(1)),
             "at any depth, a tree of arity {} is limited to {capacity} leaves, the highest power \
-             of its arity up to 2^48, and cannot have {leaves}",
+             of its arity up to 2^{bits}, and cannot have {leaves}",
             self.arity
         );
         if leaves > capacity {
@@ -130,32 +163,37 @@ impl TreeShape {
         Ok(())
     }
 
-    /// Whether the tree has this position, but [`MAX_LEAVES`] keeps it out of use. An error must
+    /// Whether the tree has this position, but the limit of 2^`bits` keeps it out of use. An error must
     /// then name that limit, since the tree is not full and a greater depth would not help.
-    pub(super) fn is_past_limit(self, index: u64) -> bool {
+    pub(super) fn is_past_limit(self, bits: u32, index: u64) -> bool {
         let positions = (self.arity as u64).checked_pow(self.depth as u32);
-        index >= self.capacity() && positions.is_none_or(|positions| index < positions)
+        index >= self.capacity_below(bits) && positions.is_none_or(|positions| index < positions)
     }
 
     pub(crate) fn node_words<F: Field>(self, instance: &Instance<F>) -> Result<usize, Error> {
-        Ok(instance.tree_compression(self.arity)?.node_words())
+        Ok(instance.compression(self.arity)?.node_words())
     }
 
     /// The sealed root: the parent of `top`, a word that describes the tree, and zeros.
     ///
     /// That word is linear in `count`, so one circuit serves a tree as it grows. The caller keeps
-    /// `count` below 2⁵⁰, where the depth starts.
+    /// `count` below 2⁵⁰, where the depth starts. Below 64 bits, the count, the depth and the arity
+    /// have a word each, and a node has room for them.
     pub(crate) fn seal<B: Builder>(
         self,
         gadget: &mut Gadget<'_, B, impl DerefMut<Target = B>>,
         top: &[B::Word],
         count: &B::Word,
     ) -> Result<Digest<B::Word>, B::Error> {
-        let shape = gadget
-            .builder
-            .constant(element((self.arity as u64) << 57 | (self.depth as u64) << 50)?)?;
+        let (b, arity, depth) = (&mut *gadget.builder, self.arity as u64, self.depth as u64);
         let mut nodes: State<_> = top.iter().cloned().collect();
-        nodes.push(gadget.builder.add(&shape, count)?);
+        if B::Field::BITS >= 64 {
+            let shape = b.constant(element(arity << 57 | depth << 50)?)?;
+            nodes.push(b.add(&shape, count)?);
+        } else {
+            nodes.push(count.clone());
+            nodes.extend(b.constants(&[element(depth)?, element(arity)?])?);
+        }
         while nodes.len() < self.arity * top.len() {
             nodes.push(gadget.builder.constant(B::Field::ZERO)?);
         }
@@ -183,15 +221,4 @@ impl TryFrom<Unchecked> for TreeShape {
 /// The integer as an element, if it is below p.
 pub(crate) fn element<F: Field>(integer: u64) -> Result<F, Error> {
     F::from_limbs([integer, 0, 0, 0])
-}
-
-impl<F: Field> Instance<F> {
-    /// The compression of a tree's nodes, if the field suits a tree.
-    pub(crate) fn tree_compression(&self, arity: usize) -> Result<Compression, Error> {
-        require!(
-            F::BITS >= 64,
-            "a tree keeps its shape and its indices in a word, which needs a field of 64 bits"
-        );
-        self.compression(arity)
-    }
 }

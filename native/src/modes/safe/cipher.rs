@@ -59,6 +59,11 @@ impl<B: Builder, H: DerefMut<Target = B>> Gadget<'_, B, H> {
     }
 }
 
+/// The fewest words in a nonce. Below 64 bits, a counter could wrap and random nonces would soon repeat.
+pub(super) const fn nonce_words<F: Field>() -> usize {
+    if F::IS_SMALL { 64u32.div_ceil(F::BITS) as usize } else { 1 }
+}
+
 fn pattern<F: Field>(
     start: Pattern,
     key: usize,
@@ -68,6 +73,8 @@ fn pattern<F: Field>(
     let tag = F::DIGEST_WORDS;
     require!(key >= tag, "a key on {} has {tag} or more words, not {key}", F::NAME);
     require!(nonce > 0, "a nonce has at least one word");
+    let least = nonce_words::<F>();
+    require!(nonce >= least, "a nonce on {} has {least} or more words, not {nonce}", F::NAME);
     require!(message > 0, "a message has at least one word, and its ciphertext {tag} more");
     Ok(start.absorb(key).absorb(nonce).squeeze(message).absorb(message).squeeze(tag))
 }

@@ -35,6 +35,9 @@ pub struct Safe<F: Field> {
 }
 
 impl<F: Field> Safe<F> {
+    /// The fewest words in a nonce that you give: 3 on the named fields of 31 bits, and otherwise 1.
+    pub const NONCE_WORDS: usize = super::cipher::nonce_words::<F>();
+
     /// A sponge that will follow `pattern`.
     ///
     /// # Errors
@@ -61,7 +64,8 @@ impl<F: Field> Safe<F> {
     }
 
     /// One round of a transcript: absorbs `message`, which must be all that is due, and squeezes
-    /// all that the pattern declares after it.
+    /// all that the pattern declares after it. One word of a small field can be guessed, so declare
+    /// [`Field::DIGEST_WORDS`] for a challenge that must not be.
     ///
     /// # Errors
     /// It fails with [`Error::BrokenPattern`] if the pattern does not declare this call next.
@@ -150,7 +154,8 @@ impl<F: Field> Safe<F> {
     /// ```
     ///
     /// # Errors
-    /// It fails where [`encrypt`](Self::encrypt) does, and on an empty nonce.
+    /// It fails where [`encrypt`](Self::encrypt) does, and on a nonce of fewer than
+    /// [`NONCE_WORDS`](Self::NONCE_WORDS) words.
     pub fn encrypt_with_nonce(
         instance: &Instance<F>,
         domain: impl Into<Pattern>,

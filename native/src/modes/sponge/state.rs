@@ -50,7 +50,11 @@ impl<F: Field, W: Clone> SpongeState<F, W> {
     ) -> Result<Self, Error> {
         let seed = Sha3_256::new_with_prefix(b"hashloom sponge 1").chain_update([alphabet as u8]);
         let seed = seed.chain_update(domain).finalize();
-        let duplex = Duplex::new(instance, seed.chunks(word_bytes::<F>()).map(pack_word))?;
+        let duplex = match F::IS_SMALL {
+            // Words of 3 bytes would keep 192 bits, and two domains would collide after 2⁹⁶ tries.
+            true => Duplex::new(instance, seed.chunks(F::BYTES).map(F::from_le_bytes_reduced)),
+            false => Duplex::new(instance, seed.chunks(word_bytes::<F>()).map(pack_word)),
+        }?;
         Ok(Self { duplex, absorbed: 0, unread: 0 })
     }
 

@@ -48,8 +48,8 @@ impl<F: Field> Incremental<F> {
         opening: Option<&Opening<F>>,
     ) -> Result<Head<B::Word>, B::Error> {
         b.note_caller();
-        let (count, capacity) = (self.levels.count(leaves.len())?, self.shape().capacity());
-        self.shape().check_count(count)?;
+        let (count, capacity) = (self.levels.count(leaves.len())?, self.shape().capacity_on::<F>());
+        self.shape().check_count::<F>(count)?;
         let empty = b.constants(self.empty_leaf())?;
         let path = self.open_place(b, head, &head.size, &empty, opening)?;
         if count > 1 {
@@ -126,7 +126,7 @@ impl<F: Field> Incremental<F> {
         leaf: &[B::Word],
         opening: Option<&Opening<F>>,
     ) -> Result<MerklePath<B::Word>, B::Error> {
-        assert_below(b, index, &head.size, self.shape().capacity(), PAST_THE_END)?;
+        assert_below(b, index, &head.size, self.shape().capacity_on::<F>(), PAST_THE_END)?;
         self.open_place(b, head, index, leaf, opening)
     }
 

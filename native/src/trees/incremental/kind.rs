@@ -121,7 +121,7 @@ impl<F: Field> Levelled<F> for Incremental<F> {
     }
 
     fn check_count(&self, leaves: u64) -> Result<(), Error> {
-        self.shape.check_count(leaves)
+        self.shape.check_count::<F>(leaves)
     }
 
     fn root_above(&self, top: Vec<F>, size: u64) -> Result<Vec<F>, Error> {

@@ -72,7 +72,7 @@ impl<F: Field> MerkleTree<F> {
         let (leaves, kind) =
             (leaves.into(), Incremental::on_any_hash(instance, shape, empty_leaf)?);
         let count = whole_leaves(leaves.len(), empty_leaf.len())?;
-        shape.check_count(count as u64)?;
+        shape.check_count::<F>(count as u64)?;
         let mut levels = vec![leaves];
         levels.resize(shape.depth() + 1, Vec::new());
         let mut tree = Self { kind, levels, root: empty_leaf.into() };

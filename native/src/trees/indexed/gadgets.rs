@@ -42,7 +42,7 @@ impl<F: Field> Indexed<F> {
         let low = self.open_key(b, root, key, opening)?;
         // Those keys fill the first places.
         let (last, capacity) =
-            (b.constant((self.prefill - 1).into())?, self.leaves.shape().capacity());
+            (b.constant((self.prefill - 1).into())?, self.leaves.shape().capacity_on::<F>());
         assert_below(b, &last, low.path.index(), capacity, "a prefilled key is no member")
     }
 

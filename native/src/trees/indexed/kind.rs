@@ -44,8 +44,8 @@ pub struct Indexed<F: Field> {
 }
 
 impl<F: Field> Indexed<F> {
-    /// The tree with 2^`depth` places, whose keys are as long as a digest: one word, or 4 on
-    /// Goldilocks. It starts with the keys from 0 to `prefill` − 1.
+    /// The tree with 2^`depth` places, whose keys are as long as a digest: one word, 4 on
+    /// Goldilocks, or 8 at 31 bits. It starts with the keys from 0 to `prefill` − 1.
     ///
     /// # Errors
     /// It fails unless the depth is 1 to 64, and the prefill is 1 to 65,536 and fits. It also fails if
@@ -76,7 +76,7 @@ impl<F: Field> Indexed<F> {
             "an indexed tree starts with 1 to {MAX_PREFILL} keys, not {prefill}"
         );
         let leaves = Incremental::new(hash, 2, depth)?;
-        leaves.shape().check_count(prefill.into())?;
+        leaves.shape().check_count::<F>(prefill.into())?;
         let leaf_hash = LeafHash::new(leaf_hash, (2 * key_words + 1, leaves.node_words()), true)?;
         Ok(Self { leaves, leaf_hash, prefill, key_words })
     }

@@ -45,7 +45,7 @@ impl<F: Field> Indexed<F> {
     /// Puts `keys` in the list, at the next free places. A key of zero is padding.
     pub(super) fn link(&self, draft: &mut Draft<'_, F>, keys: &[F]) -> Result<Leaves<F>, Error> {
         let (keys, start) = (split_keys(keys, self.key_words())?, draft.state.size);
-        self.leaves.shape().check_count(start + keys.len() as u64)?;
+        self.leaves.shape().check_count::<F>(start + keys.len() as u64)?;
         let (mut writer, length) = (Writer::new(self), self.link_bytes());
         let mut links = Vec::with_capacity(keys.len() * length);
         for (place, key) in (start..).zip(keys) {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::builder::Native;
 use crate::error::require;
-use crate::modes::merkle::MAX_LEAVES;
+use crate::modes::merkle::index_bits;
 use crate::trees::description::Description;
 use crate::trees::draft::Draft;
 use crate::trees::head::Head;
@@ -43,9 +43,10 @@ impl<F: Field> Lean<F> {
     /// part in the root.
     ///
     /// # Errors
-    /// It fails unless the depth is 1 to 48 and the hash has a one-way compression of two nodes.
+    /// It fails unless the depth is 1 to 48, or to 29 on a field of 31 bits, and the hash has a one-way
+    /// compression of two nodes.
     pub fn new(hash: &Instance<F>, depth: usize) -> Result<Self, Error> {
-        let most = MAX_LEAVES.ilog2() as usize;
+        let most = index_bits::<F>() as usize;
         require!((1..=most).contains(&depth), "a lean tree's depth is 1 to {most}, not {depth}");
         Ok(Self { depth, levels: Levels::lean(hash)? })
     }

@@ -49,7 +49,8 @@ pub struct Sparse<F: Field> {
 
 impl<F: Field> Sparse<F> {
     /// The tree whose paths have up to `depth` siblings. circom's circuits need one level more for the
-    /// same tree. A value is one word, and a key is as long as a digest: one word, or 4 on Goldilocks.
+    /// same tree. A value is one word, and a key is as long as a digest: one word, 4 on Goldilocks,
+    /// or 8 at 31 bits.
     ///
     /// The depth has no part in the root, but a key is refused if it shares its lowest `depth` bits
     /// with another. Random keys start to do that at about 2^(`depth`/2) entries.
