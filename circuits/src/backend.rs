@@ -27,12 +27,21 @@ pub enum Backend {
     Dusk,
     /// arkworks' Groth16, on BN254 and BLS12-381.
     Groth16,
+    /// Plonky3, on Goldilocks, KoalaBear and BabyBear.
+    Plonky3,
 }
 
 impl Backend {
     /// Every backend, built or not.
-    pub const ALL: &[Self] =
-        &[Self::Native, Self::Halo2, Self::Halo2Kzg, Self::Plonky2, Self::Dusk, Self::Groth16];
+    pub const ALL: &[Self] = &[
+        Self::Native,
+        Self::Halo2,
+        Self::Halo2Kzg,
+        Self::Plonky2,
+        Self::Plonky3,
+        Self::Dusk,
+        Self::Groth16,
+    ];
 
     /// Its name on the command line, which is also that of its feature.
     pub fn name(self) -> &'static str {
@@ -41,6 +50,7 @@ impl Backend {
             Self::Halo2 => "halo2",
             Self::Halo2Kzg => "halo2-kzg",
             Self::Plonky2 => "plonky2",
+            Self::Plonky3 => "plonky3",
             Self::Dusk => "dusk",
             Self::Groth16 => "groth16",
         }
@@ -55,6 +65,7 @@ impl Backend {
             }
             Self::Halo2Kzg => field == Bn254::NAME,
             Self::Plonky2 => field == Goldilocks::NAME,
+            Self::Plonky3 => [Goldilocks::NAME, KoalaBear::NAME, BabyBear::NAME].contains(&field),
             Self::Dusk => field == Bls12_381::NAME,
             Self::Groth16 => field == Bls12_381::NAME || field == Bn254::NAME,
         }
@@ -73,6 +84,7 @@ impl Backend {
             Self::Halo2 => cfg!(feature = "halo2"),
             Self::Halo2Kzg => cfg!(feature = "halo2-kzg"),
             Self::Plonky2 => cfg!(feature = "plonky2"),
+            Self::Plonky3 => cfg!(feature = "plonky3"),
             Self::Dusk => cfg!(feature = "dusk"),
             Self::Groth16 => cfg!(feature = "groth16"),
         }
@@ -116,7 +128,7 @@ impl Backend {
                 "packed",
             ],
             Self::Plonky2 => &["gate", "basic", "gate-monolith"],
-            Self::Dusk | Self::Groth16 => &["standard"],
+            Self::Plonky3 | Self::Dusk | Self::Groth16 => &["standard"],
         }
     }
 
@@ -202,7 +214,7 @@ mod sealed {
     use super::{Backend, Field, Prover, Settings};
 
     pub trait Provers: Field {
-        /// Whether no backend has this field. Generic code that returns on this is not compiled.
+        /// Whether no backend of this build has this field. Generic code that returns on this is not compiled.
         const IS_NATIVE_ONLY: bool = true;
 
         /// The backend over this field, if it is built.
@@ -221,7 +233,7 @@ impl<F: Provers> ProverField for F {}
 macro_rules! provers {
     ($field:ty: $($feature:literal $backend:ident => $prover:ty),+) => {
         impl Provers for $field {
-            const IS_NATIVE_ONLY: bool = false;
+            const IS_NATIVE_ONLY: bool = !cfg!(any($(feature = $feature),+));
 
             #[allow(unused_variables, reason = "a build may have no backend for the field")]
             fn prover(backend: Backend, layout: &'static str, settings: &Settings) -> Option<Box<dyn Prover<Self>>> {
@@ -249,12 +261,15 @@ provers!(Bn254:
     "halo2-kzg" Halo2Kzg => halo2::axiom::Halo2<halo2_axiom::halo2curves::bn256::Fr>,
     "groth16" Groth16 => arithmetic::Arithmetic<groth16::Groth16<ark_bn254::Bn254>>
 );
-provers!(Goldilocks: "plonky2" Plonky2 => plonky2::Plonky2);
+provers!(Goldilocks:
+    "plonky2" Plonky2 => plonky2::Plonky2,
+    "plonky3" Plonky3 => plonky3::Plonky3<Goldilocks>
+);
+provers!(KoalaBear: "plonky3" Plonky3 => plonky3::Plonky3<KoalaBear>);
+provers!(BabyBear: "plonky3" Plonky3 => plonky3::Plonky3<BabyBear>);
 
 // These run natively only.
 impl Provers for Bls12_377 {}
-impl Provers for KoalaBear {}
-impl Provers for BabyBear {}
 impl Provers for Mersenne31 {}
 impl Provers for P127 {}
 impl Provers for Stark252 {}

@@ -28,3 +28,11 @@ pub mod keys {
     pub use crate::snarkjs::ZKEY_MAGIC;
     pub use crate::verifying_key::{MAX_KEY_BYTES, field_of, is_verifying_key};
 }
+
+/// Proofs of any AIRs under the settings of the backend on Plonky3.
+#[cfg(feature = "plonky3")]
+pub mod plonky3 {
+    #[cfg(feature = "plonky3-baseline")]
+    pub use crate::provers::plonky3::baseline::Baseline;
+    pub use crate::provers::plonky3::stark::*;
+}

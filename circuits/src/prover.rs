@@ -149,6 +149,11 @@ pub trait Verifier<F: Field>: Send + Sync {
     /// Where its setup is from.
     fn origin(&self) -> Origin;
 
+    /// The bits of security that a hash-based proof is conjectured to have.
+    fn conjectured_bits(&self) -> Option<u32> {
+        None
+    }
+
     /// The source of a contract that accepts the proofs that [`verify`](Self::verify) does.
     fn solidity_verifier(&self) -> Result<String, Error> {
         Err(no_contract())

@@ -39,3 +39,13 @@ pub mod halo2_kzg {
 pub mod plonky2 {
     pub use crate::plonky2::audit::*;
 }
+
+/// For Plonky3.
+#[cfg(all(feature = "audit", feature = "plonky3"))]
+pub mod plonky3 {
+    pub use crate::plonky3::builder::{TableBuilder, Wire};
+    pub use crate::plonky3::forge::{Cheat, Forgery, forgeries};
+    pub use crate::plonky3::layout::{Layout, Traces};
+    pub use crate::plonky3::reader::Cells;
+    pub use crate::plonky3::shape::{ByteMap, Column, Count, DEGREE, Hint, Message, Op, Shape};
+}

@@ -21,6 +21,8 @@ pub mod evm;
 
 #[cfg(feature = "plonky2")]
 pub mod plonky2;
+#[cfg(feature = "plonky3")]
+pub mod plonky3;
 
 #[cfg(any(feature = "dusk", feature = "r1cs"))]
 pub mod arithmetic;

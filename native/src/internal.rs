@@ -1,5 +1,7 @@
 //! What the other hashloom crates build on. **This module may change in any release.**
 
+use alloc::vec::Vec;
+
 pub use crate::builder::netlist::Step;
 pub use crate::field::digits::{BarShape, DigitMap};
 pub use crate::field::{Sealed, limbs};
@@ -32,6 +34,13 @@ pub mod rules {
 /// permuted state, then the digest that `fold` takes from it, if one is given.
 pub fn trace<F: Field>(instance: &Instance<F>, fold: Option<Fold>) -> Program<F> {
     instance.trace(fold)
+}
+
+/// The nodes whose sum is the digest that `fold` takes from a state before and after its permutation.
+pub fn summands<W: Copy>(fold: Fold, before: &[W], after: &[W]) -> Vec<Vec<W>> {
+    let count = fold.summands(0, before, after).count();
+    let word = |node, index| fold.summands(index, before, after).nth(node).copied();
+    (0..count).map(|node| (0..fold.words()).filter_map(|at| word(node, at)).collect()).collect()
 }
 
 /// Runs the description itself on a state and its key, for tests of the kernels.

@@ -9,10 +9,10 @@ use web_time::Instant;
 
 use crate::Error;
 use crate::drivers::case::evaluate;
-use crate::prover::{Compiled, Cost, Properties, Prover, timed};
+use crate::prover::{Compiled, Cost, Properties, Prover, Setup, timed};
 
 /// Without a size, a chain fills at least this k.
-const DEFAULT_K: u32 = 10;
+pub(crate) const DEFAULT_K: u32 = 10;
 /// How many further calls show what one costs. Up to 20 operations can share a row.
 const PROBE_CALLS: usize = 20;
 
@@ -56,6 +56,9 @@ pub struct Measurement {
     pub k: u32,
     /// Whether the proof hides its witness.
     pub zero_knowledge: bool,
+    /// The bits of security that a hash-based proof is conjectured to have.
+    #[serde(skip)]
+    pub conjectured_bits: Option<u32>,
     /// The time to build the circuit and its keys.
     pub setup_ms: f64,
     /// The median time to prove.
@@ -255,12 +258,38 @@ pub(crate) fn measure<F: Field>(
     (inputs, public): (&[F], &[F]),
     runs: Runs,
 ) -> Result<Measurement, Error> {
-    let (setup, start) = (circuit.setup(None, true)?, Instant::now());
+    let Setup { keys, rows, k, ms: setup_ms } = circuit.setup(None, true)?;
+    let times = time(runs, &|| keys.prove(inputs, public), &|proof| keys.verify(public, proof))?;
+    let Properties { layout, zero_knowledge, .. } = prover.properties();
+    let Cost { constraints, lookups, columns, degree, .. } = circuit.cost()?;
+    Ok(Measurement {
+        layout,
+        rows,
+        rows_per_hash: circuit.rows() as f64,
+        columns,
+        constraints,
+        lookups,
+        degree,
+        k,
+        zero_knowledge,
+        conjectured_bits: keys.conjectured_bits(),
+        setup_ms,
+        ..times
+    })
+}
+
+/// The times and the size of some proofs, each of which is verified. It knows nothing of the circuit.
+pub(crate) fn time(
+    runs: Runs,
+    prove: &dyn Fn() -> Result<Vec<u8>, Error>,
+    verify: &dyn Fn(&[u8]) -> bool,
+) -> Result<Measurement, Error> {
     let (mut proving, mut verifying, mut verified) = (Vec::new(), Vec::new(), true);
+    let start = Instant::now();
     let proof = loop {
-        let (proof, prove_ms) = timed(|| setup.keys.prove(inputs, public));
+        let (proof, prove_ms) = timed(prove);
         let proof = proof?;
-        let (accepted, verify_ms) = timed(|| setup.keys.verify(public, &proof));
+        let (accepted, verify_ms) = timed(|| verify(&proof));
         proving.push(prove_ms);
         verifying.push(verify_ms);
         verified &= accepted;
@@ -268,22 +297,21 @@ pub(crate) fn measure<F: Field>(
             break proof;
         }
     };
-    let Properties { layout, zero_knowledge, .. } = prover.properties();
-    let Cost { constraints, lookups, columns, degree, .. } = circuit.cost()?;
     Ok(Measurement {
         operation: "circuit",
-        layout,
+        layout: "",
         count: 1,
         hashes: 1,
-        rows: setup.rows,
-        rows_per_hash: circuit.rows() as f64,
-        columns,
-        constraints,
-        lookups,
-        degree,
-        k: setup.k,
-        zero_knowledge,
-        setup_ms: setup.ms,
+        rows: 0,
+        rows_per_hash: 0.0,
+        columns: 0,
+        constraints: 0,
+        lookups: 0,
+        degree: 0,
+        k: 0,
+        zero_knowledge: false,
+        conjectured_bits: None,
+        setup_ms: 0.0,
         prove_spread: spread(&proving),
         verify_spread: spread(&verifying),
         prove_ms: median(proving),

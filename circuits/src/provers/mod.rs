@@ -9,3 +9,5 @@ pub(crate) mod groth16;
 pub(crate) mod halo2;
 #[cfg(feature = "plonky2")]
 pub(crate) mod plonky2;
+#[cfg(feature = "plonky3")]
+pub(crate) mod plonky3;

@@ -48,3 +48,21 @@ pub enum Omission {
     /// That Grøstl's S-box does not map zero to zero.
     SBox,
 }
+
+/// What a violation of a constraint with this rule is called.
+#[cfg(all(
+    feature = "soundness",
+    any(feature = "plonky2", all(feature = "plonky3", feature = "audit"))
+))]
+pub(crate) fn rule_name(rule: hashloom_native::internal::Rule) -> &'static str {
+    use hashloom_native::internal::Rule;
+    match rule {
+        Rule::Value => "commitment",
+        Rule::Root => "root",
+        Rule::SwapBit => "swap bit",
+        Rule::Range => "range",
+        Rule::Split => "split",
+        Rule::Image => "image",
+        Rule::Canonicity => "canonicity",
+    }
+}

@@ -18,6 +18,7 @@ use plonky2::util::serialization::{Buffer, Read};
 use super::gates::gate::TapeGate;
 use super::gates::tape::{Rule, Step};
 use super::{F, to_native};
+use crate::compile::forgery::rule_name;
 use crate::soundness::ReadError;
 use crate::soundness::gate::{Check, Gate, Graph};
 
@@ -43,18 +44,6 @@ pub(super) fn trace(
 /// The first word of a gate's id.
 pub(super) fn name(gate: &GateRef<F, 2>) -> String {
     gate.0.id().split([' ', '(']).next().unwrap_or_default().into()
-}
-
-pub(super) fn rule_name(rule: Rule) -> &'static str {
-    match rule {
-        Rule::Value => "commitment",
-        Rule::Root => "root",
-        Rule::SwapBit => "swap bit",
-        Rule::Range => "range",
-        Rule::Split => "split",
-        Rule::Image => "image",
-        Rule::Canonicity => "canonicity",
-    }
 }
 
 /// Whether the verifier's own evaluation gives the same values at random points. Different

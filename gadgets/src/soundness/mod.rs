@@ -51,6 +51,8 @@ mod question;
 mod search;
 
 pub use self::certificate::{Cells, Certificate, NotProved, certify, determines};
+#[cfg(all(feature = "audit", feature = "plonky3"))]
+pub(crate) use self::check::flatten::classes_of;
 pub use self::constraints::{Constraints, Violation};
 pub use self::counterexample::Counterexample;
 pub use self::error::ReadError;

@@ -10,6 +10,7 @@ use plonky2::gates::gate::Gate;
 use plonky2::iop::target::Target;
 use plonky2::plonk::circuit_builder::CircuitBuilder;
 
+use crate::compile::forgery::rule_name;
 use crate::compile::forgery::{ForgeryKind, Omission};
 pub use crate::plonky2::builder::Cheat;
 use crate::plonky2::builder::TargetBuilder;
@@ -18,7 +19,6 @@ use crate::plonky2::compile::call::Placed;
 use crate::plonky2::compile::lower::Call;
 use crate::plonky2::gadget::LEADING_NODES;
 use crate::plonky2::gates::tape::{Hint, PAIR_CODES, Step, Tape};
-use crate::plonky2::trace::rule_name;
 use crate::plonky2::{Error, F, Layout};
 
 /// One call in a circuit, with the knowledge that it takes to cheat in it.

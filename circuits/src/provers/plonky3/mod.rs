@@ -1,0 +1,13 @@
+//! Plonky3, through its prover for a batch of tables. `docs/internals/plonky3.md` has the design.
+
+#[cfg(feature = "plonky3-baseline")]
+pub(crate) mod baseline;
+mod config;
+mod hiding;
+mod keys;
+mod prover;
+mod security;
+pub(crate) mod stark;
+mod view;
+
+pub(crate) use self::prover::Plonky3;
