@@ -14,7 +14,14 @@ fn main() {
     let lock = ["Cargo.lock", "../../Cargo.lock"].into_iter().find(|path| Path::new(path).exists());
     println!("cargo::rerun-if-changed={}", lock.unwrap_or("build.rs"));
     let lock = lock.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
-    for name in ["zakura-halo2-proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
+    for name in [
+        "zakura-halo2-proofs",
+        "halo2-axiom",
+        "plonky2",
+        "p3-batch-stark",
+        "dusk-plonk",
+        "ark-groth16",
+    ] {
         let version = locked_version(&lock, name).unwrap_or("unknown");
         println!("cargo::rustc-env=HASHLOOM_VERSION_OF_{name}={version}");
     }

@@ -32,7 +32,5 @@ pub mod keys {
 /// Proofs of any AIRs under the settings of the backend on Plonky3.
 #[cfg(feature = "plonky3")]
 pub mod plonky3 {
-    #[cfg(feature = "plonky3-baseline")]
-    pub use crate::provers::plonky3::baseline::Baseline;
     pub use crate::provers::plonky3::stark::*;
 }

@@ -57,11 +57,15 @@ impl<F: Field> Proof<F> {
     /// Writes [`to_bytes`](Self::to_bytes) to a file, atomically.
     ///
     /// # Errors
-    /// It fails if the file cannot be written, or if it holds anything but a proof.
+    /// It fails if the file cannot be written, if it holds anything but a proof, or if it would be
+    /// more than the 4 MiB that [`load`](Self::load) takes.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
+        let (path, bytes) = (path.as_ref(), self.to_bytes());
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(files::unwritable(path, &"a proof file has at most 4 MiB"));
+        }
         let old = || files::read(path, MAX_FILE_BYTES).and_then(|old| parse::<Encoded>(&old));
-        files::save(path, &self.to_bytes(), "a proof", || old().is_ok())
+        files::save(path, &bytes, "a proof", || old().is_ok())
     }
 
     /// Reads a proof file.

@@ -1,6 +1,6 @@
 //! The circuits that a benchmark repeats.
 
-use hashloom_circuits::internal::bench::{Chain, Measurement, Runs, Size};
+use hashloom_circuits::internal::bench::{Air, Chain, Measurement, Runs, Size};
 use hashloom_circuits::internal::prover::Prover;
 use hashloom_circuits::internal::sample;
 use hashloom_circuits::{Backend, Error, ProverField, Settings};
@@ -63,6 +63,47 @@ pub fn of_groestl<F: Field>(size: groestl::Size) -> Chain<'static, F> {
     let netlist = Box::new(move |count| statement::groestl_chain(size, count));
     let inputs = statement::byte_words(&bytes);
     Chain { operation: "compress", netlist, inputs, item_calls: None }
+}
+
+/// A circuit that a proof system has of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Baseline {
+    /// That system.
+    pub backend: Backend,
+    /// The hash, where it has several.
+    air: Option<Air>,
+}
+
+impl Baseline {
+    /// Those of a backend.
+    pub fn all_of(backend: Backend) -> Vec<Self> {
+        match backend {
+            Backend::Halo2 | Backend::Halo2Kzg | Backend::Plonky2 => {
+                vec![Self { backend, air: None }]
+            }
+            Backend::Plonky3 => Air::ALL.map(|air| Self { backend, air: Some(air) }).into(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its name in results.
+    pub fn name(self) -> String {
+        let hash = self.air.map(|air| format!("-{}", air.name())).unwrap_or_default();
+        format!("baseline-{}{hash}", self.backend.name())
+    }
+
+    /// Proves and verifies some calls.
+    pub fn measure(
+        self,
+        settings: &Settings,
+        size: Option<Size>,
+        runs: Runs,
+    ) -> Result<Measurement, Error> {
+        match self.air {
+            Some(air) => air.measure(settings, size, runs),
+            None => baseline(self.backend, settings, size, runs),
+        }
+    }
 }
 
 /// Proves and verifies a chain of the proof system's own Poseidon.

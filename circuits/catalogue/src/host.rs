@@ -25,6 +25,7 @@ impl Host {
             ("zakura-halo2-proofs", env!("HASHLOOM_VERSION_OF_zakura-halo2-proofs")),
             ("halo2-axiom", env!("HASHLOOM_VERSION_OF_halo2-axiom")),
             ("plonky2", env!("HASHLOOM_VERSION_OF_plonky2")),
+            ("p3-batch-stark", env!("HASHLOOM_VERSION_OF_p3-batch-stark")),
             ("dusk-plonk", env!("HASHLOOM_VERSION_OF_dusk-plonk")),
             ("ark-groth16", env!("HASHLOOM_VERSION_OF_ark-groth16")),
         ];
@@ -50,7 +51,14 @@ mod tests {
     #[test]
     fn each_prover_has_the_version_that_the_manifest_asks_for() {
         let (manifest, versions) = (include_str!("../../../Cargo.toml"), Host::this().versions);
-        for name in ["zakura-halo2-proofs", "halo2-axiom", "plonky2", "dusk-plonk", "ark-groth16"] {
+        for name in [
+            "zakura-halo2-proofs",
+            "halo2-axiom",
+            "plonky2",
+            "p3-batch-stark",
+            "dusk-plonk",
+            "ark-groth16",
+        ] {
             let starts = [format!("\n{name} = "), format!("\"{name}\", ")];
             let line = starts.iter().find_map(|start| Some(manifest.split_once(start)?.1));
             let required = line.unwrap().split('"').nth(1).unwrap().trim_start_matches('=');

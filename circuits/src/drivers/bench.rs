@@ -7,9 +7,9 @@ use hashloom_native::builder::Netlist;
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::Error;
 use crate::drivers::case::evaluate;
 use crate::prover::{Compiled, Cost, Properties, Prover, Setup, timed};
+use crate::{Error, Settings};
 
 /// Without a size, a chain fills at least this k.
 pub(crate) const DEFAULT_K: u32 = 10;
@@ -57,7 +57,6 @@ pub struct Measurement {
     /// Whether the proof hides its witness.
     pub zero_knowledge: bool,
     /// The bits of security that a hash-based proof is conjectured to have.
-    #[serde(skip)]
     pub conjectured_bits: Option<u32>,
     /// The time to build the circuit and its keys.
     pub setup_ms: f64,
@@ -119,6 +118,39 @@ impl Runs {
             Self::One => true,
             Self::UpTo(most, time) => runs >= 2 && (runs >= most || elapsed > time),
         }
+    }
+}
+
+/// One of Plonky3's own AIRs. A call is a permutation, or the compression of one block.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Air {
+    Poseidon2,
+    Blake3,
+    Sha256,
+    Keccak,
+}
+
+impl Air {
+    /// Each of them.
+    pub const ALL: [Self; 4] = [Self::Poseidon2, Self::Blake3, Self::Sha256, Self::Keccak];
+
+    /// Its hash.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Proves and verifies so many calls, on KoalaBear.
+    #[allow(unused_variables, unreachable_code, reason = "a build may lack them")]
+    pub fn measure(
+        self,
+        settings: &Settings,
+        size: Option<Size>,
+        runs: Runs,
+    ) -> Result<Measurement, Error> {
+        #[cfg(feature = "plonky3-baseline")]
+        return self.measure_on_plonky3(settings, size, runs);
+        Err(Error::BadInput("this build has no baseline for plonky3".into()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use hashloom_catalogue::catalogue::Entry;
-use hashloom_catalogue::chain;
+use hashloom_catalogue::chain::{self, Baseline};
 use hashloom_catalogue::host::Host;
 use hashloom_circuits::internal::bench::{Measurement, Runs, Size};
 use hashloom_circuits::internal::memory;
@@ -29,6 +29,7 @@ const REPRESENTATIVE: &[&str] = &[
     "poseidon2-goldilocks-t12",
     "rpo-goldilocks-t12",
     "monolith-goldilocks-t12",
+    "poseidon2-koalabear-t16",
 ];
 
 /// At least two, since one time has no spread.
@@ -55,6 +56,7 @@ const CIRCUIT_HEADINGS: &[Heading] = &[
     ("constraints", "constraints"),
     ("lookups", "lookups"),
     ("zero_knowledge", "zk"),
+    ("conjectured_bits", "conj. bits"),
     ("prove_ms", "prove ms"),
     ("prove_spread_percent", "spread %"),
     ("prove_ms_per_hash", "ms/hash"),
@@ -75,6 +77,7 @@ const TREE_HEADINGS: &[Heading] = &[
     ("proof_bytes", "proof bytes"),
     ("verify_ms", "verify ms"),
     ("zero_knowledge", "zk"),
+    ("conjectured_bits", "conj. bits"),
 ];
 
 const PREIMAGE_HEADINGS: &[Heading] = &[
@@ -87,6 +90,7 @@ const PREIMAGE_HEADINGS: &[Heading] = &[
     ("proof_bytes", "proof bytes"),
     ("verify_ms", "verify ms"),
     ("zero_knowledge", "zk"),
+    ("conjectured_bits", "conj. bits"),
 ];
 
 #[derive(Debug, clap::Args)]
@@ -94,7 +98,7 @@ pub(super) struct Bench {
     /// Names of instances, or globs [default: a representative set]
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
-    /// The backends [default: native, halo2, plonky2]
+    /// The backends [default: native, halo2, plonky2, plonky3]
     #[arg(long, value_name = "B", value_parser = super::names::backend(), ignore_case = true, value_delimiter = ',')]
     backend: Vec<Backend>,
     /// The layouts. On Halo2 narrow, balanced, wide or packed, with -16 after the first three for
@@ -107,10 +111,11 @@ pub(super) struct Bench {
     /// Take as many as fit in 2^K rows [default: 10, or what the tables need]
     #[arg(long, value_name = "K")]
     fill: Option<u32>,
-    /// Add a chain of the Poseidon of halo2_gadgets, halo2-base or Plonky2, at the same size
+    /// Add a chain of the Poseidon of halo2_gadgets, halo2-base or Plonky2, and Plonky3's AIRs for
+    /// Poseidon2, BLAKE3, SHA-256 and Keccak, at the same size
     #[arg(long)]
     baseline: bool,
-    /// Measure only proofs that hide the witness, which leaves plonky2 out and blinds dusk
+    /// Measure only proofs that hide the witness, which leaves plonky2 out and blinds plonky3 and dusk
     #[arg(long)]
     zk: bool,
     #[command(flatten)]
@@ -130,7 +135,6 @@ impl Bench {
         if self.patterns.is_empty() {
             self.patterns = REPRESENTATIVE.iter().map(ToString::to_string).collect();
         }
-        let backends = &[Backend::Native, Backend::Halo2, Backend::Plonky2];
         let is_chain = self.shape.is_chain();
         if !is_chain && self.backend.contains(&Backend::Native) {
             return Err(Error::BadInput("the native backend proves no --statement".into()));
@@ -140,17 +144,19 @@ impl Bench {
                 "plonky2's proofs do not hide the witness: leave out --zk".into(),
             ));
         }
-        let usual = &backends[usize::from(!is_chain)..backends.len() - usize::from(self.zk)];
-        let pairs = selection::pairs(&self.patterns, &self.backend, usual)?;
+        let mut usual = vec![Backend::Native, Backend::Halo2, Backend::Plonky2, Backend::Plonky3];
+        usual.retain(|&it| {
+            (is_chain || it != Backend::Native) && !(self.zk && it == Backend::Plonky2)
+        });
+        let pairs = selection::pairs(&self.patterns, &self.backend, &usual)?;
         self.layout.iter().try_for_each(|layout| selection::check_layout(&pairs, Some(layout)))?;
         let tasks = self.tasks(&pairs)?;
         let is_used = |backend| tasks.iter().any(|task| task.backend == backend);
         self.warn(&tasks);
-        let baselines = [Backend::Halo2, Backend::Halo2Kzg, Backend::Plonky2].into_iter();
-        let baselines: Vec<_> =
-            baselines.filter(|&backend| self.baseline && is_used(backend)).collect();
+        let backends = Backend::ALL.iter().copied().filter(|&it| self.baseline && is_used(it));
+        let baselines = Vec::from_iter(backends.flat_map(Baseline::all_of));
         if self.baseline && baselines.is_empty() {
-            output::warn("only halo2, halo2-kzg and plonky2 have a baseline");
+            output::warn("only halo2, halo2-kzg, plonky2 and plonky3 have a baseline");
         }
         self.kernel.map_or(Ok(()), Kernel::force)?;
 
@@ -160,13 +166,14 @@ impl Bench {
             let label = format!("{} on {}", task.entry.name, task.backend.name());
             progress.step(label, || self.measure(task))
         });
-        let theirs = baselines.iter().map(|&backend| {
-            progress.step(format!("the baseline on {}", backend.name()), || {
-                let (name, settings) =
-                    (format!("baseline-{}", backend.name()), self.settings(None));
-                // A count of statements says nothing of how long the baseline's chain should be.
-                let size = self.size().filter(|size| is_chain || matches!(size, Size::Fill(_)));
-                self.circuit_row(&name, backend, || chain::baseline(backend, &settings, size, RUNS))
+        let theirs = baselines.iter().map(|baseline| {
+            let (name, settings) = (baseline.name(), self.settings(None));
+            // A count of statements says nothing of how long the baseline's chain should be.
+            let size = self.size().filter(|size| is_chain || matches!(size, Size::Fill(_)));
+            progress.step(name.clone(), || {
+                self.circuit_row(&name, baseline.backend, || {
+                    baseline.measure(&settings, size, RUNS)
+                })
             })
         });
         let outcome = ours.chain(theirs).try_for_each(|row| row.map(|row| rows.push(row)));

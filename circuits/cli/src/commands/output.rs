@@ -120,6 +120,7 @@ fn plain(value: &Value) -> String {
 /// Measurements are cut to about three digits.
 fn readable(value: &Value) -> String {
     match (value, value.as_f64()) {
+        (Value::Null, _) => "-".into(),
         (Value::Bool(answer), _) => if *answer { "yes" } else { "no" }.into(),
         (_, Some(number)) if value.is_f64() => {
             let decimals = if number.fract() == 0.0 {

@@ -17,10 +17,10 @@ use crate::io::tree_options::TreeOptions;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Request {
-    /// The proof system [default: halo2, or plonky2 on Goldilocks]
+    /// The proof system [default: halo2; plonky3 on the fields of 31 bits and for secrets on Goldilocks; otherwise plonky2 there]
     #[arg(long, value_name = "B", value_parser = super::names::backend(), ignore_case = true)]
     backend: Option<Backend>,
-    /// The gadget's layout [default: balanced, gate]
+    /// The gadget's layout [default: the backend's first]
     #[arg(long, value_name = "L")]
     pub(super) layout: Option<String>,
     #[command(flatten)]
@@ -75,19 +75,24 @@ impl Request {
         (topic, tree): (&dyn Topic, Option<TreeOptions>),
         read: impl FnOnce() -> Result<(Claim, Vec<Limbs>), Error>,
     ) -> Result<(), Error> {
-        let backend = self.backend(spelling)?;
+        let mut backend = self.backend(spelling)?;
         // A wrong backend should not wait for a large input.
-        let prover = self.srs.prover(topic, backend, &self.settings())?;
+        let mut prover = self.srs.prover(topic, backend, &self.settings())?;
         let will_prove =
             [&self.out, &self.key_out, &self.snarkjs.folder].iter().any(|it| it.is_some());
         let needs_zkey = will_prove && backend == Backend::Groth16;
         let zkey = needs_zkey.then(|| self.snarkjs.read_zkey()).transpose()?;
         let (claim, inputs) = read()?;
         if claim.has_secrets() && !prover.properties().zero_knowledge && !self.no_zk {
-            return Err(Error::BadInput(format!(
-                "{}'s proofs do not hide the private values: take a hash on another field, or give --no-zk if they are no secret",
-                backend.name()
-            )));
+            let is_chosen = self.backend.is_some() || self.layout.is_some();
+            if is_chosen || !Backend::Plonky3.is_built() {
+                return Err(Error::BadInput(format!(
+                    "{}'s proofs do not hide the private values: take the backend plonky3, which `--features full` builds, or give --no-zk if they are no secret",
+                    backend.name()
+                )));
+            }
+            backend = Backend::Plonky3;
+            prover = self.srs.prover(topic, backend, &self.settings())?;
         }
         self.snarkjs.export(&*prover, (&claim, &inputs))?;
         if !will_prove {
@@ -115,8 +120,12 @@ impl Request {
             }
             (Some(backend), _) => backend,
             _ if self.evm => Backend::Halo2Kzg,
-            (_, Spelling::Elements(field)) if Backend::Plonky2.supports(field.name) => {
-                Backend::Plonky2
+            (_, Spelling::Elements(field)) if Backend::Plonky3.supports(field.name) => {
+                let is_missing = !Backend::Plonky2.is_built() && Backend::Plonky3.is_built();
+                match Backend::Plonky2.supports(field.name) && !is_missing {
+                    true => Backend::Plonky2,
+                    false => Backend::Plonky3,
+                }
             }
             _ => Backend::Halo2,
         })

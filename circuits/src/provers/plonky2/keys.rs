@@ -76,4 +76,8 @@ impl<H: SystemHash> Verifier<Goldilocks> for Keys<H> {
     fn origin(&self) -> Origin {
         Origin::NoSetup
     }
+
+    fn conjectured_bits(&self) -> Option<u32> {
+        Some(self.proving.data.common.config.security_bits as u32)
+    }
 }

@@ -190,4 +190,8 @@ impl<H: SystemHash> Verifier<Goldilocks> for VerifierCircuitData<F, C<H>, 2> {
     fn origin(&self) -> Origin {
         Origin::NoSetup
     }
+
+    fn conjectured_bits(&self) -> Option<u32> {
+        Some(self.common.config.security_bits as u32)
+    }
 }

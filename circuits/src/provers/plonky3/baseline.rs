@@ -13,7 +13,7 @@ use p3_poseidon2_air::{Poseidon2Air, RoundConstants};
 use p3_sha256_air::Sha256Air;
 
 use super::stark::{self, Batch, expansion, max_k};
-use crate::drivers::bench::{DEFAULT_K, Measurement, Runs, Size, time};
+use crate::drivers::bench::{Air as Baseline, DEFAULT_K, Measurement, Runs, Size, time};
 use crate::prover::{check_size, timed};
 use crate::{Error, Settings};
 
@@ -25,16 +25,6 @@ const POSEIDON2: Poseidon2Air<Val, GenericPoseidon2LinearLayersKoalaBear, 16, 3,
         KOALABEAR_POSEIDON2_RC_16_INTERNAL,
         KOALABEAR_POSEIDON2_RC_16_EXTERNAL_FINAL,
     ));
-
-/// One of those AIRs. A call is a permutation, or the compression of one block.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Baseline {
-    Poseidon2,
-    Blake3,
-    Sha256,
-    Keccak,
-}
 
 macro_rules! with_air {
     ($baseline:expr, $air:ident => $body:expr) => {
@@ -60,14 +50,6 @@ macro_rules! with_air {
 }
 
 impl Baseline {
-    /// Each, with its name.
-    pub const ALL: [(Self, &str); 4] = [
-        (Self::Poseidon2, "poseidon2"),
-        (Self::Blake3, "blake3"),
-        (Self::Sha256, "sha256"),
-        (Self::Keccak, "keccak"),
-    ];
-
     fn rows_per_call(self) -> usize {
         if matches!(self, Self::Keccak) { p3_keccak_air::NUM_ROUNDS } else { 1 }
     }
@@ -84,8 +66,8 @@ impl Baseline {
         }
     }
 
-    /// Proves and verifies so many calls. As for our circuits, the time to prove includes the trace.
-    pub fn measure(
+    /// As for our circuits, the time to prove includes the trace.
+    pub(crate) fn measure_on_plonky3(
         self,
         settings: &Settings,
         size: Option<Size>,

@@ -1,7 +1,7 @@
 //! Plonky3, through its prover for a batch of tables. `docs/internals/plonky3.md` has the design.
 
 #[cfg(feature = "plonky3-baseline")]
-pub(crate) mod baseline;
+mod baseline;
 mod config;
 mod hiding;
 mod keys;
