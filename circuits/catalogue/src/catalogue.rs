@@ -6,8 +6,8 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use hashloom_circuits::{Backend, Error};
 use hashloom_native::groestl::Size;
 use hashloom_native::instances::Mode;
-use hashloom_native::internal::{self, AnyInstance, NativeInstance, Provenance, Security};
-use hashloom_native::{Field, Instance};
+use hashloom_native::internal::{self, AnyInstance, Provenance, Security};
+use hashloom_native::{Field, Instance, with_native_instance};
 use wildmatch::WildMatch;
 
 use crate::erased::{DynHash, erase};
@@ -140,6 +140,8 @@ pub fn register<F: Field>(instance: Instance<F>) -> Result<(), Error> {
         .or(any.downcast_ref().map(AnyInstance::Pallas))
         .or(any.downcast_ref().map(AnyInstance::Vesta))
         .or(any.downcast_ref().map(AnyInstance::Goldilocks))
+        .or(any.downcast_ref().map(AnyInstance::KoalaBear))
+        .or(any.downcast_ref().map(AnyInstance::BabyBear))
         .ok_or_else(|| Error::BadInput(format!("no proof system has the field {}", F::NAME)))?;
     registered.push(Box::leak(Box::new(Entry {
         name: instance.name(),
@@ -167,13 +169,7 @@ fn built_in() -> impl Iterator<Item = &'static Entry> {
             },
         );
         let native = internal::native_entries().map(|it| {
-            let kind = Kind::Native(match it.instance {
-                NativeInstance::Bls12_377(instance) => instance,
-                NativeInstance::Stark252(instance) => instance,
-                NativeInstance::KoalaBear(instance) => instance,
-                NativeInstance::BabyBear(instance) => instance,
-                NativeInstance::Mersenne31(instance) => instance,
-            });
+            let kind = with_native_instance!(it.instance, instance => Kind::Native(instance));
             let internal::Entry { name, origin, provenance, security, .. } = *it;
             Entry { name, origin, provenance, security, kind }
         });

@@ -59,6 +59,12 @@ impl Sampler {
         self.below_modulus(u8::MAX)
     }
 
+    pub(crate) fn bytes<const N: usize>(&mut self) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.0.read(&mut bytes);
+        bytes
+    }
+
     fn below_modulus<F: Field>(&mut self, top_mask: u8) -> F {
         let mut bytes = [0; 32];
         loop {

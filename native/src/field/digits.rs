@@ -12,10 +12,24 @@ pub struct BarShape {
     pub rotation: usize,
 }
 
+impl BarShape {
+    /// The image of a word's digit at `place`, from the most significant. Unlike
+    /// [`DigitMap::apply`], this knows the shorter map of the 7 bits at the top of Mersenne31.
+    #[inline]
+    pub fn image(&self, place: usize, digit: u16) -> u16 {
+        if (self.map, self.radices[place]) != (DigitMap::Chi, 128) {
+            return self.map.apply(digit);
+        }
+        let rotate = |v: u16, by: u32| (v << by | v >> (7 - by)) & 0x7f;
+        rotate(digit ^ (!rotate(digit, 1) & rotate(digit, 2)), 1)
+    }
+}
+
 /// A permutation of digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DigitMap {
-    /// v ↦ (v ⊕ (¬v ⋘ 1 ∧ v ⋘ 2 ∧ v ⋘ 3)) ⋘ 1 on bytes.
+    /// v ↦ (v ⊕ (¬v ⋘ 1 ∧ v ⋘ 2 ∧ v ⋘ 3)) ⋘ 1 on bytes. On 7 bits it lacks the last factor: see
+    /// [`BarShape::image`].
     Chi,
     /// v ↦ (v + 1)³ − 1 mod 257 on bytes.
     Cube,

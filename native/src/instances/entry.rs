@@ -29,6 +29,8 @@ pub enum AnyInstance {
     Pallas(&'static Instance<Pallas>),
     Vesta(&'static Instance<Vesta>),
     Goldilocks(&'static Instance<Goldilocks>),
+    KoalaBear(&'static Instance<KoalaBear>),
+    BabyBear(&'static Instance<BabyBear>),
 }
 
 /// An instance over another field. These are listed apart, so that no code for provers is compiled
@@ -38,8 +40,6 @@ pub enum AnyInstance {
 pub enum NativeInstance {
     Bls12_377(&'static Instance<Bls12_377>),
     Stark252(&'static Instance<Stark252>),
-    KoalaBear(&'static Instance<KoalaBear>),
-    BabyBear(&'static Instance<BabyBear>),
     Mersenne31(&'static Instance<Mersenne31>),
 }
 
@@ -54,6 +54,21 @@ macro_rules! with_instance {
             $crate::internal::AnyInstance::Pallas($instance) => $body,
             $crate::internal::AnyInstance::Vesta($instance) => $body,
             $crate::internal::AnyInstance::Goldilocks($instance) => $body,
+            $crate::internal::AnyInstance::KoalaBear($instance) => $body,
+            $crate::internal::AnyInstance::BabyBear($instance) => $body,
+        }
+    };
+}
+
+/// The same for a [`NativeInstance`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_native_instance {
+    ($any:expr, $instance:ident => $body:expr) => {
+        match $any {
+            $crate::internal::NativeInstance::Bls12_377($instance) => $body,
+            $crate::internal::NativeInstance::Stark252($instance) => $body,
+            $crate::internal::NativeInstance::Mersenne31($instance) => $body,
         }
     };
 }

@@ -35,6 +35,16 @@ instances! {
         POSEIDON2_PLONKY3_GOLDILOCKS_T16: Goldilocks =
             "poseidon2-plonky3-goldilocks-t16", plonky3(&GOLDILOCKS_16, 22);
     }
+    "Plonky3's default Poseidon2", Deployment, NoKnownAttack {
+        POSEIDON2_KOALABEAR_T16: KoalaBear =
+            "poseidon2-koalabear-t16", plonky3(&KOALABEAR_16, 20);
+        POSEIDON2_KOALABEAR_T24: KoalaBear =
+            "poseidon2-koalabear-t24", plonky3(&KOALABEAR_24, 23);
+        POSEIDON2_BABYBEAR_T16: BabyBear =
+            "poseidon2-babybear-t16", plonky3(&BABYBEAR_16, 13);
+        POSEIDON2_BABYBEAR_T24: BabyBear =
+            "poseidon2-babybear-t24", plonky3(&BABYBEAR_24, 21);
+    }
     "gnark's default Poseidon2, which has 6 full rounds", Deployment, NoKnownAttack {
         POSEIDON2_GNARK_BN254_T2: Bn254 = "poseidon2-gnark-bn254-t2", gnark();
     }

@@ -38,6 +38,14 @@ fn cube(v: u64) -> u64 {
 #[inline]
 pub(crate) fn apply<F: Field>(words: &mut [F], shape: &BarShape, reduce: impl Fn(Limbs) -> F) {
     match shape.map {
+        DigitMap::Chi if F::IS_SMALL && shape.radices[0] == 128 => on_bytes(words, 0, |[v, ..]| {
+            reduce([
+                u64::from(shape.image(0, (v >> 24) as u16)) << 24 | chi(v & 0xff_ffff),
+                0,
+                0,
+                0,
+            ])
+        }),
         DigitMap::Chi => on_bytes(words, shape.rotation, |limbs| reduce(limbs.map(chi))),
         DigitMap::Cube => on_bytes(words, shape.rotation, |limbs| reduce(limbs.map(cube))),
         DigitMap::Table(_) => {

@@ -118,9 +118,9 @@ impl<F: Field> Hades<F> {
 
 /// Permutes the states and returns true, unless the processor lacks the instructions.
 #[inline]
-pub(crate) fn try_monolith(layers: &Layers, states: &mut [Goldilocks]) -> bool {
+pub(crate) fn try_monolith<F: Field>(layers: &Layers, states: &mut [F]) -> bool {
     static RACES: [Race; 2] = [const { Race::new() }; 2];
-    let Some(avx2) = Avx2::get() else { return false };
+    let Some((avx2, states)) = Avx2::get().zip(as_goldilocks(states)) else { return false };
     with_faster_vectors(&RACES, layers.size, states, |avx512, states| match avx512 {
         Some(avx512) => avx512.monolith(layers, states),
         None => avx2.monolith(layers, states),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hashloom_native::internal::{NativeInstance, entries, native_entries};
+use hashloom_native::internal::{entries, native_entries};
 use hashloom_native::primitives::Griffin;
-use hashloom_native::{Convention, Field, Instance, internal, with_instance};
+use hashloom_native::{Convention, Field, Instance, internal, with_instance, with_native_instance};
 use hashloom_vectors::{Case, cases};
 
 use crate::kernels::{BATCH_SIZES, on_each_kernel};
@@ -87,13 +87,7 @@ fn every_instance_gives_its_known_answers() {
             with_instance!(entry.instance, instance => check(instance));
         }
         for entry in native_entries() {
-            match entry.instance {
-                NativeInstance::Bls12_377(instance) => check(instance),
-                NativeInstance::Stark252(instance) => check(instance),
-                NativeInstance::KoalaBear(instance) => check(instance),
-                NativeInstance::BabyBear(instance) => check(instance),
-                NativeInstance::Mersenne31(instance) => check(instance),
-            }
+            with_native_instance!(entry.instance, instance => check(instance));
         }
     });
 }
@@ -105,13 +99,7 @@ fn batches_give_the_known_answers() {
             with_instance!(entry.instance, instance => check_batches(instance));
         }
         for entry in native_entries() {
-            match entry.instance {
-                NativeInstance::Bls12_377(instance) => check_batches(instance),
-                NativeInstance::Stark252(instance) => check_batches(instance),
-                NativeInstance::KoalaBear(instance) => check_batches(instance),
-                NativeInstance::BabyBear(instance) => check_batches(instance),
-                NativeInstance::Mersenne31(instance) => check_batches(instance),
-            }
+            with_native_instance!(entry.instance, instance => check_batches(instance));
         }
     });
 }

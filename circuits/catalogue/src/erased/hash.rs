@@ -99,7 +99,7 @@ macro_rules! listed {
         }
     )+};
 }
-listed!(Bn254, Bls12_381, Pallas, Vesta, Goldilocks);
+listed!(Bn254, Bls12_381, Pallas, Vesta, Goldilocks, KoalaBear, BabyBear);
 
 /// A named instance, without the type of its field.
 pub fn erase(instance: AnyInstance) -> &'static dyn DynHash {
