@@ -1,26 +1,26 @@
-//! A private payment, written once and proved in four proof systems: "I own a note in this tree,
+//! A private payment, written once and proved in five proof systems: "I own a note in this tree,
 //! this is its nullifier, and these two new notes share out its amount".
 
 use hashloom_circuits::{Backend, Error, ProverField, Settings};
 use hashloom_native::builder::{Builder, Circuit};
 use hashloom_native::{Field, Instance, MerkleTree, Opening, Sponge, TreeShape, instances::*};
 
-/// A note's secret has as many words as a digest. Its amount follows.
-struct Payment<F: Field> {
+/// A note's secret has as many words as a digest. Its amount follows, and has `BITS` bits.
+struct Payment<F: Field, const BITS: u32> {
     hash: &'static Instance<F>,
     /// The note that is spent, and the two new ones.
     notes: Option<[Vec<F>; 3]>,
     opening: Option<Opening<F>>,
 }
 
-impl<F: Field> Circuit for Payment<F> {
+impl<F: Field, const BITS: u32> Circuit for Payment<F, BITS> {
     type Field = F;
 
     fn define<B: Builder<Field = F>>(&self, b: &mut B) -> Result<(), B::Error> {
         let mut open_note = |index: usize| {
             let note = self.notes.as_ref().map(|notes| &notes[index][..]);
             let note = b.private_words(F::DIGEST_WORDS + 1, note)?;
-            let amount = b.range::<60>(&note[F::DIGEST_WORDS], "an amount is out of range")?;
+            let amount = b.range::<BITS>(&note[F::DIGEST_WORDS], "an amount is out of range")?;
             let commitment = b.gadget(self.hash).sponge_hash(b"note", &note)?;
             Ok::<_, B::Error>((note, amount, commitment))
         };
@@ -38,19 +38,22 @@ impl<F: Field> Circuit for Payment<F> {
     }
 }
 
-fn pay<F: ProverField>(backend: Backend, hash: &'static Instance<F>) -> Result<(), Error> {
+fn pay<F: ProverField, const BITS: u32>(
+    backend: Backend,
+    hash: &'static Instance<F>,
+) -> Result<(), Error> {
     let note = |amount: u32| {
-        let secret = Sponge::hash(hash, b"secret", &rand::random::<[u32; 8]>().map(F::from))?;
-        Ok::<_, Error>([&secret[..], &[amount.into()]].concat())
+        let secret = (0..F::DIGEST_WORDS).map(|_| F::random(&mut rand::rng()));
+        secret.chain([amount.into()]).collect::<Vec<_>>()
     };
-    let notes = [note(100)?, note(30)?, note(70)?];
+    let notes = [note(100), note(30), note(70)];
     let mut tree = MerkleTree::with_shape(hash, TreeShape::new(2, 20)?, Vec::new())?;
     tree.append(&Sponge::hash(hash, b"note", &notes[0])?)?;
-    let payment = Payment { hash, notes: Some(notes), opening: Some(tree.open(0)?) };
+    let payment = Payment::<F, BITS> { hash, notes: Some(notes), opening: Some(tree.open(0)?) };
 
     // A deployment takes its setup from a ceremony, with `with_srs`.
     let system = backend.open(&Settings::default().with_insecure_setup())?;
-    let keys = system.setup(&Payment { hash, notes: None, opening: None })?;
+    let keys = system.setup(&Payment::<F, BITS> { hash, notes: None, opening: None })?;
     let proof = keys.prove(&payment)?;
     // The verifier brings its own root. The payer announces the nullifier and the new notes.
     keys.verify(&[tree.root(), &proof.public[F::DIGEST_WORDS..]].concat(), &proof)?;
@@ -67,11 +70,16 @@ fn pay<F: ProverField>(backend: Backend, hash: &'static Instance<F>) -> Result<(
 fn main() -> Result<(), Error> {
     for backend in [Backend::Halo2, Backend::Halo2Kzg, Backend::Groth16] {
         if backend.is_built() {
-            pay(backend, &POSEIDON2_BN254_T3)?;
+            pay::<_, 60>(backend, &POSEIDON2_BN254_T3)?;
         }
     }
     if Backend::Dusk.is_built() {
-        pay(Backend::Dusk, &POSEIDON2_BLS12_381_T3)?;
+        pay::<_, 60>(Backend::Dusk, &POSEIDON2_BLS12_381_T3)?;
+    }
+    if Backend::Plonky3.is_built() {
+        pay::<_, 60>(Backend::Plonky3, &POSEIDON2_GOLDILOCKS_T12)?;
+        // An amount must fit a word.
+        pay::<_, 29>(Backend::Plonky3, &POSEIDON2_KOALABEAR_T16)?;
     }
     Ok(())
 }

@@ -111,7 +111,7 @@ fn airs(calls: usize) -> Outcome<()> {
     };
     type Theirs = MonolithAir<<Goldilocks as Plonky3Field>::Val, 8, 5, 4, 64, 16, 64>;
     let (bars, matrix) = (MonolithBarsGoldilocks::<8>, MonolithMdsMatrixGoldilocks);
-    let constants = MonolithGoldilocks8::<_, 8, 5>::new(bars, matrix).round_constants;
+    let constants = MonolithGoldilocks8::<_, 8, 5>::new(bars, matrix.clone()).round_constants;
     let air = [Theirs::new(constants, Theirs::extract_mds_matrix(&matrix), GOLDILOCKS_8_LIMB_BITS)];
     let theirs =
         || prove::<Goldilocks, _>(&air, || vec![air[0].generate_trace_rows(calls, &bars, 0)]);

@@ -110,6 +110,9 @@ impl<F: Plonky3Field, AB: AirBuilder<F = F::Val>> Air<AB> for HashAir<F> {
 /// Your own AIR makes a call with `push_interaction(bus, words, 1)`, where the words are the inputs
 /// and then the permuted state. Prove it in one batch with all of the [`airs`](Self::airs).
 ///
+/// A proof of a batch publishes each table's sum on the buses, so it does not hide the calls, even
+/// under hiding commitments. `Backend::Plonky3` masks those sums.
+///
 /// ```
 /// use hashloom_gadgets::plonky3::HashBus;
 /// use hashloom_native::instances::MONOLITH_GOLDILOCKS_T12;

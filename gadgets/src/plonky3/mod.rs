@@ -5,6 +5,11 @@
 //! AIRs on a bus of `p3-batch-stark`, and also has Monolith and Tip5. For a whole circuit on the
 //! [`Builder`](hashloom_native::builder::Builder), use `Backend::Plonky3` in `hashloom-circuits`.
 
+#![cfg_attr(
+    not(feature = "audit"),
+    allow(dead_code, unreachable_pub, reason = "the backend uses them")
+)]
+
 mod air;
 #[cfg(feature = "audit")]
 pub(crate) mod builder;
@@ -19,6 +24,7 @@ pub(crate) mod layout;
 #[cfg(feature = "audit")]
 pub(crate) mod reader;
 pub(crate) mod shape;
+mod steps;
 mod table;
 mod tape;
 #[cfg(feature = "audit")]

@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The highest degree of a constraint, which lets a prover commit with a blowup of 2.
 pub const DEGREE: usize = 3;
-/// Plonky3 walks its expressions by recursion, so a deeper one could overflow the stack.
-const MOST_DEPTH: usize = 1 << 12;
-pub(super) const MOST_COLUMNS: usize = 1 << 14;
+const MOST_COLUMNS: usize = 1 << 14;
 const MOST_OPS: usize = 1 << 18;
 const MOST_MESSAGES: usize = 1 << 12;
 const MOST_FIELDS: usize = 1 << 7;
@@ -167,6 +165,14 @@ impl Shape {
         self.messages.iter().filter(|message| message.count == Count::Request).count()
     }
 
+    /// About the steps that Plonky3 takes to expand a row. It copies the row for each word of a message.
+    pub fn work(&self) -> usize {
+        let terms = |op: &Op| if let Op::Linear(terms, _) = op { terms.len() } else { 0 };
+        let words: usize = self.messages.iter().map(|message| 1 + message.fields.len()).sum();
+        let copied = self.columns.saturating_add(self.fixed).saturating_mul(16 + words) / 16;
+        (self.ops.iter().map(|op| 1 + terms(op)).sum::<usize>() + 16 * words).saturating_add(copied)
+    }
+
     /// Whether its rows read the public values.
     pub fn is_public(&self) -> bool {
         self.ops.contains(&Op::Read(Column::Public))
@@ -188,31 +194,24 @@ impl Shape {
                     Count::Fixed(at) => has(Column::Fixed(at)),
                 }
         };
-        // The degree and the depth of each value.
-        let mut sizes = Vec::<Option<(usize, usize)>>::new();
+        let mut degrees = Vec::<Option<usize>>::new();
         let mut is_bounded = |op: &Op| {
-            let size = |value: Id| sizes.get(value).copied().flatten();
-            let (degree, depth) = match *op {
-                Op::Read(column) => has(column).then_some((1, 0))?,
+            let of = |value: Id| degrees.get(value).copied().flatten();
+            let degree = match *op {
+                Op::Read(column) => has(column).then_some(1)?,
                 Op::Define(at, value) | Op::Hint(at, _, value) => {
-                    size(value).and(has(Column::Main(at)).then_some((1, 0)))?
+                    of(value).and(has(Column::Main(at)).then_some(1))?
                 }
                 Op::Linear(ref terms, constant) => {
                     let mut integers = terms.iter().map(|term| term.0).chain([constant]);
                     integers.all(|it| it < F::MODULUS[0]).then_some(())?;
-                    let (degree, depth) = terms.iter().try_fold((0, 0), |most, term| {
-                        size(term.1).map(|it| (it.0.max(most.0), it.1.max(most.1)))
-                    })?;
-                    (degree, depth + terms.len() + 1)
+                    terms.iter().try_fold(0, |most, term| Some(of(term.1)?.max(most)))?
                 }
-                Op::Mul(left, right) => {
-                    let (left, right) = (size(left)?, size(right)?);
-                    (left.0 + right.0, left.1.max(right.1) + 1)
-                }
-                Op::AssertEqual(left, right) => size(right).and(size(left))?,
+                Op::Mul(left, right) => of(left)? + of(right)?,
+                Op::AssertEqual(left, right) => of(right).and(of(left))?,
             };
-            sizes.push((!matches!(op, Op::AssertEqual(..))).then_some((degree, depth)));
-            (degree <= DEGREE && depth <= MOST_DEPTH).then_some(())
+            degrees.push((!matches!(op, Op::AssertEqual(..))).then_some(degree));
+            (degree <= DEGREE).then_some(())
         };
         (1..=MOST_COLUMNS).contains(&self.columns)
             && self.fixed <= MOST_COLUMNS

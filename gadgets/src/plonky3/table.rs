@@ -12,7 +12,7 @@ use p3_maybe_rayon::prelude::*;
 
 use super::Plonky3Field;
 use super::shape::{ByteMap, Column, Count, DEGREE, Message, Shape};
-use super::tape::{Filler, Sink, Tape};
+use super::tape::Tape;
 
 /// How many rows share one pass over the tape.
 const LANES: usize = 32;
@@ -97,7 +97,13 @@ impl<F: Plonky3Field> Table<F> {
         for (lane, row) in rows.chunks(width).enumerate() {
             registers.iter_mut().zip(&row[..inputs]).for_each(|(all, &cell)| all.0[lane] = cell);
         }
-        self.tape.run(&mut registers, &mut Filling(forged));
+        self.tape.run(&mut registers, |registers, column, value, hint| {
+            registers[column] = match (forged.iter().find(|it| it.0 == column), hint) {
+                (Some(forged), _) => forged.1.into(),
+                (None, Some(hint)) => hint.apply(registers[value].0).into(),
+                (None, None) => registers[value],
+            };
+        });
         for (lane, row) in rows.chunks_mut(width).enumerate() {
             row.iter_mut().zip(&registers).for_each(|(cell, all)| *cell = all.0[lane]);
         }
@@ -130,46 +136,10 @@ impl<F: Plonky3Field> Table<F> {
         );
         registers.extend(builder.periodic_values().first().map(|&cell| cell.into()));
         registers.resize(self.tape.registers, AB::Expr::ZERO);
-        self.tape.run(&mut registers, &mut Checking(builder));
-    }
-}
-
-struct Filling<'a, V>(&'a [(usize, V)]);
-
-impl<V: p3_field::Field> Filling<'_, V> {
-    fn set(&self, cells: &mut [FieldArray<V, LANES>], column: usize, honest: FieldArray<V, LANES>) {
-        cells[column] = self.0.iter().find(|it| it.0 == column).map_or(honest, |it| it.1.into());
-    }
-}
-
-type Lanes<F> = FieldArray<<F as Plonky3Field>::Val, LANES>;
-
-impl<F: Plonky3Field> Sink<F, Lanes<F>> for Filling<'_, F::Val> {
-    fn define(&mut self, registers: &mut [Lanes<F>], column: usize, value: usize) {
-        self.set(registers, column, registers[value]);
-    }
-
-    fn hint(&mut self, registers: &mut [Lanes<F>], column: usize, hint: &Filler<F>, value: usize) {
-        self.set(registers, column, hint.apply(registers[value].0).into());
-    }
-
-    fn assert_equal(&mut self, _: &Lanes<F>, _: &Lanes<F>) {}
-}
-
-struct Checking<'a, AB>(&'a mut AB);
-
-impl<F, AB: AirBuilder> Sink<F, AB::Expr> for Checking<'_, AB> {
-    #[inline]
-    fn define(&mut self, registers: &mut [AB::Expr], column: usize, value: usize) {
-        self.0.assert_eq(registers[value].dup(), registers[column].dup());
-    }
-
-    #[inline]
-    fn hint(&mut self, _: &mut [AB::Expr], _: usize, _: &Filler<F>, _: usize) {}
-
-    #[inline]
-    fn assert_equal(&mut self, left: &AB::Expr, right: &AB::Expr) {
-        self.0.assert_eq(left.dup(), right.dup());
+        self.tape.run(&mut registers, |_, _, _, _| ());
+        for &[left, right] in &self.tape.equal {
+            builder.assert_eq(registers[left].dup(), registers[right].dup());
+        }
     }
 }
 

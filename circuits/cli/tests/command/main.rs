@@ -19,6 +19,8 @@ mod halo2;
 mod halo2_vectors;
 mod hydra;
 mod plonky2;
+#[cfg(feature = "plonky3")]
+mod plonky3;
 mod proofs;
 mod questions;
 mod register;

@@ -3,6 +3,7 @@
 use chacha20::ChaCha20Rng;
 use hashloom_gadgets::plonky3::Plonky3Field;
 use hashloom_native::{BabyBear, Goldilocks, KoalaBear};
+use p3_batch_stark::{BatchProof, Commitment};
 use p3_blake3::Blake3;
 use p3_challenger::{HashChallenger, SerializingChallenger32, SerializingChallenger64};
 use p3_commit::ExtensionMmcs;
@@ -36,6 +37,9 @@ type Hiding<V, E> = Forking<
 pub trait Config: StarkGenericConfig {
     /// The transcript starts with `label`, and any masks and salts come from `rng`.
     fn of(size: Size, label: &[u8], rng: ChaCha20Rng) -> Self;
+
+    /// The commitments of FRI's rounds.
+    fn folding_caps(proof: &BatchProof<Self>) -> &[Commitment<Self>];
 }
 
 /// A field with its configurations.
@@ -70,6 +74,10 @@ macro_rules! stark_field {
                     let fri = size.fri(ExtensionMmcs::new(tree()));
                     with(TwoAdicFriPcs::new(Default::default(), tree(), fri), size, label)
                 }
+
+                fn folding_caps(proof: &BatchProof<Self>) -> &[Commitment<Self>] {
+                    &proof.opening_proof.commit_phase_commits
+                }
             }
 
             impl Config for With<Hiding<$val, Challenge>> {
@@ -79,6 +87,10 @@ macro_rules! stark_field {
                     let (tree, fri) = (tree(), size.fri(ExtensionMmcs::new(tree())));
                     let pcs = HidingFriPcs::new(Default::default(), tree, fri, $degree, rng);
                     with(Forking(pcs), size, label)
+                }
+
+                fn folding_caps(proof: &BatchProof<Self>) -> &[Commitment<Self>] {
+                    &proof.opening_proof.1.commit_phase_commits
                 }
             }
         };

@@ -17,6 +17,8 @@ use crate::prover::{KeyPair, Origin, Verifier, malformed_key};
 
 /// Each instance of a circuit has a table, and so has each length of a node.
 const MAX_TABLES: usize = 256;
+/// It keeps the time to read a key near a second. Monolith, the largest named hash, takes 2 % of it.
+const MAX_WORK: usize = 1 << 21;
 
 /// All that a verifier needs. The first table holds the public values.
 #[derive(Serialize, Deserialize)]
@@ -37,9 +39,6 @@ pub(super) struct VerifyingKey<F: Plonky3Field> {
 impl<F: Plonky3Field> VerifyingKey<F> {
     /// With the preprocessed columns in `tables`, it can prove too.
     fn new(prover: &Plonky3<F>, mut stored: Stored, tables: Vec<Table<F>>) -> Result<Self, Error> {
-        if tables.len() > MAX_TABLES {
-            return Err(Error::BadInput(format!("plonky3's limit is {MAX_TABLES} tables")));
-        }
         let Stored { is_hiding, ref shapes, ref log_heights, commitment } = stored;
         let label = Sha256::digest(encode(&("hashloom plonky3", is_hiding, shapes, log_heights)));
         let airs = &with_public(&tables, log_heights, &[]);
@@ -55,7 +54,7 @@ impl<F: Plonky3Field> VerifyingKey<F> {
         let mut widths = HashMap::new();
         let mut messages = shapes.iter().flat_map(|shape| &shape.messages);
         // Plonky3 asserts some of these facts.
-        let is_whole = (1..=MAX_TABLES).contains(&shapes.len())
+        let is_whole = are_within_limits(shapes)
             && log_heights.len() == shapes.len()
             && log_heights.iter().all(|&it| (2..=MAX_K).contains(&it.into()))
             && (outputs..=outputs.max(64).saturating_mul(2)).contains(&(1 << log_heights[0]))
@@ -75,6 +74,13 @@ impl<F: Plonky3Field> VerifyingKey<F> {
         let values = airs.iter().map(Table::public_values).collect();
         (airs, values)
     }
+}
+
+/// Plonky3 expands each constraint anew in the table of public values, which ours keeps tiny.
+fn are_within_limits(shapes: &[Shape]) -> bool {
+    (1..=MAX_TABLES).contains(&shapes.len())
+        && shapes[0].work() <= 256
+        && shapes.iter().map(Shape::work).fold(0, usize::saturating_add) <= MAX_WORK
 }
 
 fn with_public<F: Plonky3Field>(
@@ -114,6 +120,11 @@ impl<F: Plonky3Field> Keys<F> {
             log_heights: layout.heights.iter().map(|height| height.ilog2() as u8).collect(),
             commitment: None,
         };
+        if !are_within_limits(&stored.shapes) {
+            return Err(Error::BadInput(
+                "the circuit has too many kinds of row for plonky3".into(),
+            ));
+        }
         Ok(Self { key: VerifyingKey::new(prover, stored, layout.tables.clone())?, circuit })
     }
 

@@ -11,7 +11,9 @@ use p3_batch_stark::folder::{
     ProverConstraintFolderWithLookups, VerifierConstraintFolderWithLookups,
 };
 use p3_batch_stark::symbolic::get_constraint_layout;
-use p3_batch_stark::{BatchProof, ProverData, StarkInstance, num_batched_openings};
+use p3_batch_stark::{
+    BatchCommitments, BatchProof, ProverData, StarkInstance, num_batched_openings,
+};
 use p3_challenger::GrindingChallenger;
 use p3_commit::Pcs;
 use p3_field::{Algebra, BasedVectorSpace, Field};
@@ -221,9 +223,14 @@ where
         let check = || {
             let Ok(proof) = decode::<BatchProof<C>>(bytes) else { return false };
             let config = C::of(self.size, &self.label, public_rng());
-            // A length has more than one encoding, and the proof names its own heights.
+            let BatchCommitments { main, permutation, quotient_chunks, random } =
+                &proof.commitments;
+            let caps = [main, quotient_chunks].into_iter().chain(permutation).chain(random);
+            // A length has more than one encoding. The proof names its own heights, and the transcript
+            // does not take in how many roots a commitment has.
             encode(&proof) == bytes
                 && proof.degree_bits == self.degree_bits
+                && caps.chain(C::folding_caps(&proof)).all(|cap| cap.num_roots() == 1)
                 && p3_batch_stark::verify_batch(&config, airs, &proof, public, &self.data.common)
                     .is_ok()
         };

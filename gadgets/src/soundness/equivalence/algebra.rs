@@ -1,4 +1,4 @@
-//! Exact expressions in the operands of an operation. Equal ones have equal values for all operands.
+//! Exact expressions in the operands of an operation. Equal ones have equal values in every witness.
 
 use std::collections::HashMap;
 use std::hash::Hash;
