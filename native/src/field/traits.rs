@@ -309,6 +309,7 @@ pub trait Word<F: Field>:
     #[inline(always)]
     fn pow(self, exponent: u64) -> Self {
         match exponent {
+            3 => self.square() * self,
             5 => self.square().square() * self,
             7 => {
                 let square = self.square();

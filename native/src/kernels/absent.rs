@@ -4,7 +4,7 @@
 use super::multiplier::Portable;
 use super::skyscraper::Round;
 use super::hades::SmallHades;
-use super::{Layers, Poseidon2, Rounds, Skyscraper, SmallMatrix};
+use super::{Layers, Poseidon2, Rounds, Skyscraper, SmallMatrix, SmallPoseidon2};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks as G};
 
@@ -50,6 +50,7 @@ impl Avx2 {
     pub(super) fn hades(self, _: &SmallHades, _: &mut [G]) {}
     pub(super) fn poseidon2(self, _: &Poseidon2, _: &mut [G]) {}
     pub(super) fn monolith(self, _: &Layers, _: &mut [G]) {}
+    pub(super) fn small_poseidon2(self, _: &SmallPoseidon2, _: &mut [u32]) {}
     pub(crate) fn rpo(self, _: &Layers, _: &mut [G]) {}
     pub(crate) fn tip5(self, _: &SmallMatrix, _: &[G], _: &mut [G]) {}
 }
@@ -69,6 +70,10 @@ impl Avx512 {
     }
 
     pub(super) fn poseidon2<'a>(self, _: &Poseidon2, _: &'a mut [G]) -> &'a mut [G] {
+        match self {}
+    }
+
+    pub(super) fn small_poseidon2<'a>(self, _: &SmallPoseidon2, _: &'a mut [u32]) -> &'a mut [u32] {
         match self {}
     }
 

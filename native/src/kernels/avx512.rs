@@ -1,4 +1,4 @@
-//! The kernels for AVX-512, on Goldilocks.
+//! The kernels for AVX-512, on Goldilocks and the fields of 31 bits.
 //!
 //! The only way into this module is a method of [`Avx512`] or of `Ifma`, so all its code may
 //! assume those instructions.
@@ -8,16 +8,17 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::choice::{Kernel, note};
+use super::doubles::{batch, vectors::Eight};
 use super::goldilocks::EPSILON;
 use super::hades::SmallHades;
 use super::simd::state::{Shuffle, ZIPPED_PIECES};
 use super::simd::{self, Simd, operators};
-use super::{Layers, Poseidon2, allowed};
+use super::{Layers, Poseidon2, SmallPoseidon2, allowed};
 use crate::Goldilocks;
 
-cpufeatures::new!(processor, "avx512f", "avx512bw", "bmi2");
+cpufeatures::new!(processor, "avx512f", "avx512bw", "avx512dq", "bmi2");
 
-/// Proof that the processor has AVX-512F, AVX-512BW and BMI2.
+/// Proof that the processor has AVX-512F, BW and DQ, and BMI2.
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
 
@@ -41,6 +42,16 @@ impl Avx512 {
         note(Kernel::Avx512);
         // SAFETY: `self` proves that the processor has AVX-512F.
         unsafe { poseidon2(kernel, states) }
+    }
+
+    /// Permutes eight states at a time, and returns those left over.
+    pub(super) fn small_poseidon2<'a>(
+        self,
+        kernel: &SmallPoseidon2,
+        states: &'a mut [u32],
+    ) -> &'a mut [u32] {
+        note(Kernel::Avx512);
+        batch::permute::<Eight>(kernel, states)
     }
 
     pub(super) fn hades(self, hades: &SmallHades, states: &mut [Goldilocks]) {

@@ -39,3 +39,17 @@ pub(super) fn as_goldilocks<F: Field>(elements: &mut [F]) -> Option<&mut [Goldil
     // SAFETY: the two types are the same.
     Some(unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) })
 }
+
+/// The words x·R mod p in which a field of 31 bits holds its elements. The caller must leave each
+/// below p.
+#[inline(always)]
+pub(super) fn small_residues<F: Field>(elements: &mut [F]) -> &mut [u32] {
+    assert!(F::IS_SMALL);
+    // SAFETY: `Field` is sealed, and its small types are transparent wrappers of any `u32`.
+    unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
+}
+
+/// That factor R.
+pub(super) fn small_factor<F: Field>() -> F {
+    F::from(small_residues(&mut [F::ONE])[0])
+}

@@ -24,9 +24,10 @@ pub enum Kernel {
     Portable,
     /// ADX and BMI2 for products in the big fields, and AES-NI for Grøstl.
     Adx,
-    /// AVX2 for Goldilocks and for batches in the big fields, and VAES for Grøstl.
+    /// AVX2 and FMA for the small fields and for batches in the big ones, and VAES for Grøstl.
     Avx2,
-    /// AVX-512F and BW, for Poseidon, Monolith and batches of Poseidon2 on Goldilocks.
+    /// AVX-512F, BW and DQ, for Poseidon and Monolith on Goldilocks, and for batches of Poseidon2 on
+    /// the small fields.
     Avx512,
     /// AVX-512 IFMA for batches in the big fields and of Poseidon2 on Goldilocks, and GFNI for Grøstl.
     Ifma,

@@ -7,8 +7,10 @@ use super::lanes::{Lanes, in_groups};
 use super::leaps::WIDTH;
 use super::montgomery::with_multiplier;
 use super::race::Race;
-use super::{Adx, Avx2, Avx512, Hades, Ifma, Layers, Poseidon2, Rounds, Skyscraper};
-use super::{as_goldilocks, is_big, residues_mut};
+use super::{
+    Adx, Avx2, Avx512, Hades, Ifma, Layers, Poseidon2, Rounds, Skyscraper, SmallPoseidon2,
+};
+use super::{as_goldilocks, is_big, residues_mut, small_residues};
 use crate::field::limbs::Limbs;
 use crate::{Bn254, Field, Goldilocks, Word};
 
@@ -157,6 +159,30 @@ impl Poseidon2 {
             |kernel| permute(kernel, black_box(&mut [Goldilocks::ONE; 16 * HEAT][..width * HEAT]));
         permute(RACE.winner(entrants, &mut heat), states);
         true
+    }
+}
+
+impl SmallPoseidon2 {
+    /// Permutes the states and returns true, unless the processor lacks the instructions.
+    #[inline]
+    pub(crate) fn try_permute<F: Field>(&self, states: &mut [F]) -> bool {
+        let Some(avx2) = Avx2::get() else { return false };
+        self.permute(avx2, small_residues(states));
+        true
+    }
+
+    fn permute(&self, avx2: Avx2, states: &mut [u32]) {
+        static RACE: Race = Race::new();
+        let Some(avx512) = Avx512::get().filter(|_| states.len() >= 8 * self.width) else {
+            return avx2.small_poseidon2(self, states);
+        };
+        let permute = |kernel, states: &mut [u32]| match kernel {
+            Kernel::Avx512 => avx2.small_poseidon2(self, avx512.small_poseidon2(self, states)),
+            _ => avx2.small_poseidon2(self, states),
+        };
+        let mut heat =
+            |kernel| permute(kernel, black_box(&mut [1; 48 * HEAT][..2 * HEAT * self.width]));
+        permute(RACE.winner([(Kernel::Avx2, true), (Kernel::Avx512, true)], &mut heat), states);
     }
 }
 

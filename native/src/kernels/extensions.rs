@@ -9,9 +9,9 @@ use crate::Error;
 pub struct Extensions {
     /// ADX and BMI2, for products in the big fields.
     pub adx: bool,
-    /// AVX2 and BMI2, for Goldilocks and for batches.
+    /// AVX2, BMI2 and FMA, for the small fields and for batches.
     pub avx2: bool,
-    /// AVX-512F and BW, for Goldilocks.
+    /// AVX-512F, BW and DQ, for the small fields.
     pub avx512: bool,
     /// AVX-512 IFMA, for batches. With GFNI, VBMI and `vaes` it also serves Grøstl.
     pub ifma: bool,

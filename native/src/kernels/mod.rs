@@ -11,6 +11,7 @@ cfg_select! {
         mod adx;
         mod avx2;
         mod avx512;
+        mod doubles;
         mod ifma;
         #[cfg(test)]
         mod model;
@@ -49,9 +50,10 @@ mod race;
 pub(crate) mod roots;
 mod skyscraper;
 mod small_matrix;
+mod small_poseidon2;
 mod triples;
 
-use self::casts::{as_goldilocks, downcast, is_big, residue, residues_mut};
+use self::casts::{as_goldilocks, downcast, is_big, residue, residues_mut, small_residues};
 pub use self::choice::Kernel;
 pub(crate) use self::dispatch::{run, try_monolith};
 pub use self::extensions::Extensions;
@@ -61,4 +63,5 @@ pub(crate) use self::layers::Layers;
 pub(crate) use self::poseidon2::Poseidon2;
 pub(crate) use self::skyscraper::Skyscraper;
 pub(crate) use self::small_matrix::SmallMatrix;
+pub(crate) use self::small_poseidon2::SmallPoseidon2;
 pub(crate) use self::triples::Triples;

@@ -22,6 +22,7 @@ pub struct Poseidon2<F> {
     diagonal: Vec<F>,
     has_plonky3_block: bool,
     kernel: Option<kernels::Poseidon2>,
+    small_kernel: Option<kernels::SmallPoseidon2>,
 }
 
 impl<F: Field> Permutation for Poseidon2<F> {
@@ -46,7 +47,9 @@ impl<F: Field> Permutation for Poseidon2<F> {
         if self.width() == 3 {
             let triples = kernels::Triples(&self.external_constants, &self.internal_constants);
             kernels::run(&triples, 3, states);
-        } else if !self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states)) {
+        } else if !(self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states))
+            || self.small_kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states)))
+        {
             run_description(self, states);
         }
     }
@@ -219,13 +222,13 @@ impl<F: Field> Poseidon2<F> {
             diagonal,
             has_plonky3_block,
             kernel: None,
+            small_kernel: None,
         };
-        let kernel = kernels::Poseidon2::new(
-            &Matrix::of_map(this.width(), |x| this.external_matrix(x))?,
-            [&this.external_constants, &this.internal_constants, &this.diagonal],
-            !has_plonky3_block,
-        );
-        Ok(Self { kernel, ..this })
+        let matrix = Matrix::of_map(this.width(), |x| this.external_matrix(x))?;
+        let constants = [&this.external_constants, &this.internal_constants, &this.diagonal];
+        let kernel = kernels::Poseidon2::new(&matrix, constants, !has_plonky3_block);
+        let small = has_plonky3_block.then(|| kernels::SmallPoseidon2::new(&matrix, constants));
+        Ok(Self { kernel, small_kernel: small.flatten(), ..this })
     }
 }
 

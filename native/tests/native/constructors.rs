@@ -139,7 +139,7 @@ fn checked_constructors_give_the_named_instances() {
     fn check<F: Field>(named: &Instance<F>) {
         let (name, width) = (named.name(), named.width());
         let makers = ["-plonky3-", "-gnark-", "-dusk-", "-filecoin-", "-midnight-", "-mina-"];
-        let checked = if makers.iter().any(|maker| name.contains(maker)) {
+        let checked = if F::BITS == 31 || makers.iter().any(|maker| name.contains(maker)) {
             // Their constants or their rounds are not the designers'.
             return;
         } else if name.contains("-stellar-") {

@@ -142,8 +142,8 @@ fn check_bar<F: Field>(bar: &Bar<F>) {
         let mut digits = Vec::new();
         for word in words.iter().rev() {
             let mut rest = big(word.to_limbs());
-            for &radix in shape.radices.iter().rev() {
-                digits.push(shape.map.apply((&rest % radix).try_into().unwrap()));
+            for (place, &radix) in shape.radices.iter().enumerate().rev() {
+                digits.push(shape.image(place, (&rest % radix).try_into().unwrap()));
                 rest /= radix;
             }
         }
@@ -170,6 +170,7 @@ fn bars_agree_with_their_definition() {
         check_bar(&internal::trace(instance, None).ops.into_iter().find_map(bar).unwrap());
     }
     on_each_field!(check);
+    check_own(&instances::MONOLITH_MERSENNE31_T16);
     check_own(&instances::REINFORCED_CONCRETE_BN254_T3);
     check_own(&instances::REINFORCED_CONCRETE_BLS12_381_T3);
 }
@@ -236,6 +237,41 @@ fn other_parameters_agree_with_their_descriptions() {
     check(Rpo::new(1));
     check(Tip5::new(12, 1));
     check(Tip5::new(16, 1));
+}
+
+#[test]
+fn poseidon2_on_31_bits_agrees_with_its_description() {
+    fn check<F: Field>(named: [&Instance<F>; 2]) {
+        // Two whole groups, part of one on each width of vector, and single states.
+        on_each_kernel(|| {
+            named.iter().for_each(|it| check_against_description(it, 64 + 8 + 4 + 3))
+        });
+        // A diagonal with no structure.
+        let drawn = Poseidon2::<F>::new(16, 2, 5).unwrap().with_plonky3_matrix().unwrap();
+        let drawn = Instance::new("drawn", drawn).unwrap();
+        on_each_kernel(|| check_against_description(&drawn, 13));
+    }
+    check([&instances::POSEIDON2_KOALABEAR_T16, &instances::POSEIDON2_KOALABEAR_T24]);
+    check([&instances::POSEIDON2_BABYBEAR_T16, &instances::POSEIDON2_BABYBEAR_T24]);
+    check([&instances::POSEIDON2_MERSENNE31_T16, &instances::POSEIDON2_MERSENNE31_T24]);
+}
+
+/// The kernels hold words unreduced, and those are largest if every word is held as p − 1.
+#[test]
+fn the_largest_state_of_31_bits_agrees_with_its_description() {
+    fn check<F: Field>(instance: &Instance<F>, factor: u64) {
+        let largest = -F::from(2).pow(factor).invert_or_zero();
+        let mut expected = vec![largest; instance.width()];
+        internal::permute_by_description(instance, &mut expected);
+        on_each_kernel(|| {
+            let mut states = vec![largest; 13 * instance.width()];
+            instance.permute_batch(&mut states).unwrap();
+            assert_eq!(states, expected.repeat(13), "{instance:?}");
+        });
+    }
+    check(&instances::POSEIDON2_KOALABEAR_T24, 32);
+    check(&instances::POSEIDON2_BABYBEAR_T24, 32);
+    check(&instances::POSEIDON2_MERSENNE31_T24, 0);
 }
 
 #[test]

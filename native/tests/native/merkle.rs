@@ -31,7 +31,11 @@ fn model<F: Field>(instance: &Instance<F>, shape: TreeShape, empty: &[F], leaves
     if shape.is_plain() {
         return level;
     }
-    level.push(((arity << 57) + (depth << 50) + count).to_string().parse().unwrap());
+    let seal = match F::BITS {
+        31 => vec![count, depth, arity],
+        _ => vec![(arity << 57) + (depth << 50) + count],
+    };
+    level.extend(seal.iter().map(|word| word.to_string().parse::<F>().unwrap()));
     level.resize(arity * empty.len(), F::ZERO);
     parent(&level)
 }
@@ -58,6 +62,7 @@ fn every_instance_follows_the_definition() {
     for entry in entries() {
         with_instance!(entry.instance, instance => follows_the_model(instance));
     }
+    follows_the_model(&MONOLITH_MERSENNE31_T16);
 }
 
 /// Version 0.1.0 gave this root unasked.

@@ -38,7 +38,7 @@ pub(crate) fn counting<F: Field>(words: usize) -> Vec<F> {
     (1..=words as u32).map(F::from).collect()
 }
 
-/// Calls a generic function for each of the six fields.
+/// Calls a generic function for each kind of field.
 macro_rules! for_each_field {
     ($function:ident) => {
         $function::<hashloom_native::Bn254>();
@@ -47,6 +47,9 @@ macro_rules! for_each_field {
         $function::<hashloom_native::Vesta>();
         $function::<hashloom_native::Goldilocks>();
         $function::<hashloom_native::P127>();
+        $function::<hashloom_native::KoalaBear>();
+        $function::<hashloom_native::BabyBear>();
+        $function::<hashloom_native::Mersenne31>();
     };
 }
 pub(crate) use for_each_field;

@@ -19,8 +19,16 @@ struct Model<'a, F: Field> {
 }
 
 impl<'a, F: Field> Model<'a, F> {
-    const C: usize = if F::BITS == 64 { 4 } else { 1 };
-    const K: usize = if F::BITS == 64 { 7 } else { 31 };
+    const C: usize = match F::BITS {
+        31 => 8,
+        64 => 4,
+        _ => 1,
+    };
+    const K: usize = match F::BITS {
+        31 => 3,
+        64 => 7,
+        _ => 31,
+    };
 
     fn pack(bytes: &[u8]) -> Vec<F> {
         bytes.chunks(Self::K).map(|word| element(&BigUint::from_bytes_le(word))).collect()
@@ -28,7 +36,8 @@ impl<'a, F: Field> Model<'a, F> {
 
     fn new(instance: &'a Instance<F>, alphabet: u8, domain: &[u8]) -> Self {
         let seed = Sha3_256::digest([b"hashloom sponge 1", &[alphabet][..], domain].concat());
-        let mut state = Self::pack(&seed[..Self::C * Self::K]);
+        let words = seed.chunks(if F::BITS == 31 { 4 } else { Self::K }).take(Self::C);
+        let mut state = Vec::from_iter(words.map(|word| element(&BigUint::from_bytes_le(word))));
         state.resize(instance.width(), F::ZERO);
         Self { instance, state }
     }
@@ -106,6 +115,7 @@ fn any_split_of_calls_follows_the_definition_on_every_instance() {
     for entry in entries() {
         with_instance!(entry.instance, instance => follows_the_model(instance));
     }
+    follows_the_model(&MONOLITH_MERSENNE31_T24);
 }
 
 fn first_words<F: Field>(instance: &Instance<F>) -> [String; 3] {

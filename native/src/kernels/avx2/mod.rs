@@ -12,15 +12,16 @@ mod skyscraper;
 mod vector;
 
 use super::choice::{Kernel, note};
+use super::doubles::{batch, single, vectors::Four};
 use super::skyscraper::Round;
 use super::hades::SmallHades;
-use super::{Layers, Poseidon2, Rounds, SmallMatrix, allowed, lanes};
+use super::{Layers, Poseidon2, Rounds, SmallMatrix, SmallPoseidon2, allowed, lanes};
 use crate::field::limbs::Limbs;
 use crate::{Field, Goldilocks};
 
-cpufeatures::new!(processor, "avx2", "bmi2");
+cpufeatures::new!(processor, "avx2", "bmi2", "fma");
 
-/// Proof that the processor has AVX2, and BMI2, which came with it.
+/// Proof that the processor has AVX2, and BMI2 and FMA, which came with it.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
 
@@ -71,6 +72,11 @@ impl Avx2 {
                 _ => poseidon2::singly::<16, 4>(kernel, rest),
             }
         }
+    }
+
+    pub(super) fn small_poseidon2(self, kernel: &SmallPoseidon2, states: &mut [u32]) {
+        note(Kernel::Avx2);
+        single::permute(kernel, batch::permute::<Four>(kernel, states));
     }
 
     pub(super) fn hades(self, hades: &SmallHades, states: &mut [Goldilocks]) {
