@@ -51,6 +51,8 @@ pub const CONTESTS: &[Contest] = &[
     row("poseidon-goldilocks-t12", Permute, "p3-goldilocks", Some(1.2)),
     row("poseidon2-goldilocks-t12", Permute, "p3-goldilocks", Some(1.5)),
     row("poseidon2-goldilocks-t12", PermuteBatch, "p3-goldilocks", Some(1.3)),
+    row("poseidon2-koalabear-t16", Permute, "p3-koala-bear", None),
+    row("poseidon2-koalabear-t16", PermuteBatch, "p3-koala-bear", Some(1.2)),
     row("monolith-goldilocks-t8", Permute, "p3-monolith", Some(2.0)),
     row("monolith-goldilocks-t12", Permute, "p3-monolith", Some(2.0)),
     row("rpo-goldilocks-t12", Permute, "p3-rescue", Some(1.1)),

@@ -82,6 +82,7 @@ pub fn workload(contest: &Contest) -> (Workload, bool) {
             let peer = p3_goldilocks::default_goldilocks_poseidon2_12();
             (Workload::chain(1, p3_state(), move |x| peer.permute_mut(x)), false)
         }
+        ("p3-koala-bear", _) => koalabear(is_batch),
         ("p3-monolith", "monolith-goldilocks-t8") => {
             let (bars, mds) = (MonolithBarsGoldilocks::<8>, MonolithMdsMatrixGoldilocks);
             plonky3(&ours::MONOLITH_GOLDILOCKS_T8, MonolithGoldilocks8::<_, 8, 5>::new(bars, mds))
@@ -138,6 +139,27 @@ fn plonky3<F: Field, const WIDTH: usize>(
     peer: impl Permutation<[P3; WIDTH]> + 'static,
 ) -> (Workload, bool) {
     checked(instance, p3_state(), move |x| peer.permute_mut(x), |x| [x.as_canonical_u64(), 0, 0, 0])
+}
+
+/// A batch of the peer's lies in its vectors already, where ours must be moved into them and back.
+fn koalabear(is_batch: bool) -> (Workload, bool) {
+    use p3_koala_bear::{KoalaBear, default_koalabear_poseidon2_16 as new};
+    type Packed = <KoalaBear as p3_field::Field>::Packing;
+
+    let (peer, state) = (new(), from_fn(|i| KoalaBear::new(i as u32)));
+    let to_limbs = |x: KoalaBear| [x.as_canonical_u64(), 0, 0, 0];
+    if !is_batch {
+        return checked(
+            &ours::POSEIDON2_KOALABEAR_T16,
+            state,
+            move |x| peer.permute_mut(x),
+            to_limbs,
+        );
+    }
+    let packed = peer.permute(state.map(Packed::from));
+    check(&ours::POSEIDON2_KOALABEAR_T16, &packed.map(|x| to_limbs(x.as_slice()[0])));
+    let step = move |states: &mut Vec<_>| states.iter_mut().for_each(|x| peer.permute_mut(x));
+    (Workload::chain(BATCH, vec![packed; BATCH / Packed::WIDTH], step), true)
 }
 
 fn provekit(

@@ -60,7 +60,8 @@ pub fn of_instance<F: Field>(
     }
     for lone in bars(instance) {
         // Words whose second split lies close to p. No random input to a hash leads to those.
-        let carries = F::from_limbs([F::MODULUS[0].wrapping_neg(), 0, 0, 0])?;
+        let low_bits = u64::MAX >> 64u32.saturating_sub(F::BITS);
+        let carries = F::from_limbs([F::MODULUS[0].wrapping_neg() & low_bits, 0, 0, 0])?;
         let inputs = [F::ZERO, F::ONE, carries, -F::ONE].map(|word| vec![word; lone.words]).into();
         let netlist = Statement::KeyedPermutation.netlist(&Instance::new("bar", lone)?)?;
         cases.push(Case { inputs, ..Case::random("a lone Bar", netlist) });

@@ -87,20 +87,22 @@ fn prefix<F: Field>(instance: &Instance<F>) -> Result<Case<F>, Error> {
     })
 }
 
-/// A key, a nonce of one word, and a message of one word.
+/// A key, the shortest nonce, and a message of one word.
 fn encryption<F: Field>(instance: &Instance<F>) -> Result<Case<F>, Error> {
-    case("safe-encrypt", words(F::DIGEST_WORDS + 2), |b, words| {
+    case("safe-encrypt", words(F::DIGEST_WORDS + Safe::<F>::NONCE_WORDS + 1), |b, words| {
         let (key, rest) = words.split_at(F::DIGEST_WORDS);
-        b.gadget(instance).encrypt(DOMAIN, key, &rest[..1], &rest[1..])
+        let (nonce, message) = rest.split_at(Safe::<F>::NONCE_WORDS);
+        b.gadget(instance).encrypt(DOMAIN, key, nonce, message)
     })
 }
 
 fn decryption<F: Field>(instance: &Instance<F>) -> Result<Case<F>, Error> {
-    let (key, nonce) = (words(F::DIGEST_WORDS), [F::ONE]);
+    let (key, nonce) = (words(F::DIGEST_WORDS), vec![F::ONE; Safe::<F>::NONCE_WORDS]);
     let ciphertext = Safe::encrypt_with_nonce(instance, DOMAIN, &key, &nonce, &words(1))?;
     case("safe-decrypt", [&key[..], &nonce, &ciphertext].concat(), |b, words| {
         let (key, rest) = words.split_at(F::DIGEST_WORDS);
-        b.gadget(instance).decrypt(DOMAIN, key, &rest[..1], &rest[1..])
+        let (nonce, ciphertext) = rest.split_at(nonce.len());
+        b.gadget(instance).decrypt(DOMAIN, key, nonce, ciphertext)
     })
 }
 

@@ -10,6 +10,7 @@ use hashloom_native::{
 };
 
 use crate::statement::{self, Statement};
+use crate::subject::no_prover;
 use crate::workload::{self, Workload};
 
 /// Calls of `instance`, of the kind that `prover` is usually measured on.
@@ -43,7 +44,14 @@ fn of_items<F: Field>(
 
 /// Fails unless the hash has a circuit for `workload`.
 pub fn check_items(workload: Workload, hash: AnyInstance) -> Result<(), Error> {
-    Ok(with_instance!(hash, hash => workload.item(hash).map(drop))?)
+    fn on<F: ProverField>(workload: Workload, hash: &Instance<F>) -> Result<(), Error> {
+        // Measuring is then refused, with the feature that this build lacks.
+        if F::IS_NATIVE_ONLY {
+            return Ok(());
+        }
+        Ok(workload.item(hash).map(drop)?)
+    }
+    with_instance!(hash, hash => on(workload, hash))
 }
 
 /// Proves and verifies items of `workload`.
@@ -54,7 +62,17 @@ pub fn measure_items(
     size: Option<Size>,
     runs: Runs,
 ) -> Result<Measurement, Error> {
-    with_instance!(hash, hash => of_items(workload, hash)?.measure(&*backend.prover(settings)?, size, runs))
+    fn on<F: ProverField>(
+        (workload, hash): (Workload, &Instance<F>),
+        (backend, settings): (Backend, &Settings),
+        (size, runs): (Option<Size>, Runs),
+    ) -> Result<Measurement, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(no_prover::<F>(backend, settings));
+        }
+        of_items(workload, hash)?.measure(&*backend.prover(settings)?, size, runs)
+    }
+    with_instance!(hash, hash => on((workload, hash), (backend, settings), (size, runs)))
 }
 
 /// Compressions of Grøstl.

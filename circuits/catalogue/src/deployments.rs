@@ -84,11 +84,15 @@ static CLIENTS: &[Client] = &[
     Client { system: "Miden", version: "miden-crypto 0.11.0 and 0.20.1", functions: &[
         ("RPO merge_in_domain, from 0.11 to 0.20", "rpo-goldilocks-t12", &[], Domain(Miden0_20)),
     ] },
-    Client { system: "Plonky3", version: "Plonky3 0.6.3", functions: &[
+    Client { system: "Plonky3", version: "Plonky3 0.8.0", functions: &[
         ("default_goldilocks_poseidon2", "poseidon2-plonky3-goldilocks-t12", &[8, 12, 16], Permute),
         ("PaddingFreeSponge on it, with a capacity and a digest of 4", "poseidon2-plonky3-goldilocks-t12", &[8, 12, 16], Published),
         ("TruncatedPermutation on it, of 2 nodes of 4", "poseidon2-plonky3-goldilocks-t12", &[12, 16], Compress(2)),
         ("The same at width 8, which can be run backwards", "poseidon2-plonky3-goldilocks-t8", &[], Invertible),
+        ("Poseidon2 on each 31-bit field", "poseidon2-koalabear-t24", &[16, 24], Permute),
+        ("PaddingFreeSponge on it", "poseidon2-koalabear-t24", &[16, 24], Published),
+        ("TruncatedPermutation at width 24", "poseidon2-koalabear-t24", &[], Compress(2)),
+        ("The same at width 16", "poseidon2-koalabear-t16", &[], Invertible),
         ("PaddingFreeSponge on Poseidon2Bn254 with zkhash's constants", "poseidon2-bn254-t3", &[], Words(Plonky2)),
         ("TruncatedPermutation on that", "poseidon2-bn254-t3", &[], Compress(2)),
     ] },
@@ -167,13 +171,18 @@ pub fn of(name: &str) -> impl Iterator<Item = Deployment> {
 }
 
 impl Deployment {
-    /// The names of its instances, the narrowest first.
+    /// The names of its instances, the narrowest first. KoalaBear stands for each field of 31 bits.
     pub fn instances(&self) -> Vec<String> {
         let stem = self.instance.trim_end_matches(|it: char| it.is_ascii_digit());
-        match self.widths {
+        let names = match self.widths {
             [] => vec![self.instance.into()],
-            widths => widths.iter().map(|width| format!("{stem}{width}")).collect(),
+            widths => Vec::from_iter(widths.iter().map(|width| format!("{stem}{width}"))),
+        };
+        if !stem.contains("koalabear") {
+            return names;
         }
+        let on = |field| names.iter().map(move |name| name.replace("koalabear", field));
+        ["koalabear", "babybear", "mersenne31"].into_iter().flat_map(on).collect()
     }
 
     /// The same, in a few words.

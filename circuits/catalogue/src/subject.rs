@@ -63,8 +63,14 @@ pub trait Subject: Sync {
     }
 }
 
-pub(crate) fn natively_only() -> Error {
+fn natively_only() -> Error {
     Error::BadInput("no backend has this hash's field: it runs natively only".into())
+}
+
+/// Why this build cannot prove over `F`. Return it if `F::IS_NATIVE_ONLY`, so that what follows is not
+/// compiled.
+pub(crate) fn no_prover<F: ProverField>(backend: Backend, settings: &Settings) -> Error {
+    backend.prover::<F>(settings).err().unwrap_or_else(natively_only)
 }
 
 // Other crates reuse the code of a generic function that is never inlined.
@@ -90,7 +96,7 @@ impl<F: ProverField> Subject for Instance<F> {
     #[inline(never)]
     fn counts(&self, backend: Backend, settings: &Settings) -> Result<Counts, Error> {
         if F::IS_NATIVE_ONLY {
-            return Err(natively_only());
+            return Err(no_prover::<F>(backend, settings));
         }
         let prover = &*backend.prover(settings)?;
         chain::of(prover, self)?.counts(prover)
@@ -105,7 +111,7 @@ impl<F: ProverField> Subject for Instance<F> {
         runs: Runs,
     ) -> Result<Measurement, Error> {
         if F::IS_NATIVE_ONLY {
-            return Err(natively_only());
+            return Err(no_prover::<F>(backend, settings));
         }
         let prover = &*backend.prover(settings)?;
         chain::of(prover, self)?.measure(prover, size, runs)
@@ -119,7 +125,7 @@ impl<F: ProverField> Subject for Instance<F> {
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
         if F::IS_NATIVE_ONLY {
-            return Err(natively_only());
+            return Err(no_prover::<F>(backend, settings));
         }
         let prover = &*backend.prover(settings)?;
         audit(prover, &[audited::of_instance(prover, self)?, deployed_cases(self)?].concat(), scope)
@@ -133,7 +139,7 @@ impl<F: ProverField> Subject for Instance<F> {
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
         if F::IS_NATIVE_ONLY {
-            return Err(natively_only());
+            return Err(no_prover::<F>(backend, settings));
         }
         let prover = &*backend.prover(settings)?;
         let mut all = [certified::of_instance(self)?, deployed_cases(self)?].concat();

@@ -30,7 +30,11 @@ pub(crate) fn kind(options: &TreeOptions, hash: &dyn DynHash) -> Result<Box<dyn 
                     .transpose()?,
             }
         }
-        KindName::Lean => TreeParameters::Lean { depth },
+        KindName::Lean => {
+            // Unlike the other lists, it has no levels beyond those that an index can reach.
+            let most = limbs::bits(&field.modulus) as usize - 2;
+            TreeParameters::Lean { depth: options.depth.unwrap_or(USUAL_DEPTH.min(most)) }
+        }
         KindName::Sparse => {
             let bits = key_words.saturating_mul(limbs::bits(&field.modulus) as usize);
             let depth = options.depth.unwrap_or(bits.min(MAX_SPARSE_DEPTH));

@@ -12,7 +12,7 @@ use hashloom_gadgets::plonky2::{self as on_plonky2, TargetBuilder};
 use hashloom_gadgets::r1cs::{Scalar, System};
 use hashloom_gadgets::{dusk, r1cs};
 use hashloom_native::builder::Builder;
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Pallas, Vesta};
+use hashloom_native::{BabyBear, Bls12_381, Bn254, Field, Goldilocks, KoalaBear, Pallas, Vesta};
 use plonky2::plonk::circuit_builder::CircuitBuilder;
 use plonky2::plonk::circuit_data::CircuitConfig;
 use plonky2::plonk::config::PoseidonGoldilocksConfig;
@@ -61,6 +61,20 @@ impl Backends for Goldilocks {
     fn cases(statement: &Statement<Self>) -> Cases<Self> {
         let case = |&layout| (format!("Plonky2 {layout:?}"), plonky2_case(statement, layout));
         on_plonky2::Layout::ALL.iter().map(case).collect()
+    }
+}
+
+/// Only Plonky3 has this field, and it is not among these backends.
+impl Backends for KoalaBear {
+    fn cases(_: &Statement<Self>) -> Cases<Self> {
+        Vec::new()
+    }
+}
+
+/// The same.
+impl Backends for BabyBear {
+    fn cases(_: &Statement<Self>) -> Cases<Self> {
+        Vec::new()
     }
 }
 

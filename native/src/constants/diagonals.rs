@@ -66,3 +66,28 @@ pub(crate) const MERSENNE31_24: [Fraction; 24] = [
     (1, -8), (1, -9), (1, -10), (1, -11), (1, -12), (1, -13), (1, -14), (1, -15), (1, -16),
     (1, -17), (1, -18), (1, -19), (1, -20), (1, -21), (1, -22),
 ];
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+    use crate::constants::{is_secure_diagonal, resists_subspace_trails};
+    use crate::{BabyBear, KoalaBear, Matrix, Mersenne31};
+
+    /// SymPy factors the characteristic polynomial of BabyBear's matrix at width 24 into the degrees 3, 9
+    /// and 12, and finds the others irreducible.
+    #[test]
+    fn one_diagonal_of_31_bits_passes_only_the_weaker_test() {
+        fn verdicts<F: Field>(diagonals: [&[Fraction]; 2]) -> [bool; 2] {
+            diagonals.map(|diagonal| {
+                let diagonal = Vec::from_iter(diagonal.iter().map(element::<F>));
+                assert!(resists_subspace_trails(&Matrix::ones_plus(&diagonal).unwrap()));
+                is_secure_diagonal(&diagonal)
+            })
+        }
+        assert_eq!(verdicts::<KoalaBear>([&KOALABEAR_16, &KOALABEAR_24]), [true, true]);
+        assert_eq!(verdicts::<BabyBear>([&BABYBEAR_16, &BABYBEAR_24]), [true, false]);
+        assert_eq!(verdicts::<Mersenne31>([&MERSENNE31_16, &MERSENNE31_24]), [true, true]);
+    }
+}

@@ -183,7 +183,7 @@ impl<F: Field> Poseidon2<F> {
         Self::generate(width, 8, partial_rounds, |index, _| index == rejected)
     }
 
-    /// The designers' constants with Plonky3's matrices, for a diagonal that is known to be secure.
+    /// The designers' constants with Plonky3's matrices. It does not test the diagonal.
     pub(crate) fn plonky3(diagonal: &[Fraction], partial_rounds: usize) -> Result<Self, Error> {
         let mut grain = Grain::new(0, diagonal.len(), 8, partial_rounds)?;
         let constants = deal(repeat_with(|| grain.rejecting()), 8 * diagonal.len(), partial_rounds);

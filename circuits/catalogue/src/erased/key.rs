@@ -3,7 +3,7 @@
 use hashloom_circuits::internal::keys::field_of;
 use hashloom_circuits::{Backend, Error, Proof, ProverField, VerifyingKey, snarkjs};
 use hashloom_native::internal::limbs::Limbs;
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Pallas, Vesta};
+use hashloom_native::{BabyBear, Bls12_381, Bn254, Field, Goldilocks, KoalaBear, Pallas, Vesta};
 
 use super::field::{DynField, lift, lower};
 
@@ -36,6 +36,8 @@ pub fn read_key(bytes: &[u8]) -> Result<Box<dyn DynKey>, Error> {
         Pallas::NAME => over::<Pallas>(bytes),
         Vesta::NAME => over::<Vesta>(bytes),
         Goldilocks::NAME => over::<Goldilocks>(bytes),
+        KoalaBear::NAME => over::<KoalaBear>(bytes),
+        BabyBear::NAME => over::<BabyBear>(bytes),
         other => {
             Err(Error::BadInput(format!("the key's field, {other:.40?}, needs a later hashloom")))
         }

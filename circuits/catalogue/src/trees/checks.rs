@@ -2,11 +2,12 @@
 
 use hashloom_circuits::internal::audit::{self, Attempt, Scope};
 use hashloom_circuits::internal::certify::{self, Verdict};
-use hashloom_circuits::{Backend, Error, Settings};
+use hashloom_circuits::{Backend, Error, ProverField, Settings};
 use hashloom_native::internal::AnyInstance;
-use hashloom_native::with_instance;
+use hashloom_native::{Instance, with_instance};
 
 use super::cases::of_instance;
+use crate::subject::no_prover;
 
 /// Tries forged witnesses on each gadget of each tree on this hash.
 pub fn audit(
@@ -15,7 +16,18 @@ pub fn audit(
     settings: &Settings,
     scope: Scope,
 ) -> Result<Vec<Attempt>, Error> {
-    with_instance!(hash, hash => audit::audit(&*backend.prover(settings)?, &of_instance(hash)?, scope))
+    fn on<F: ProverField>(
+        hash: &Instance<F>,
+        backend: Backend,
+        settings: &Settings,
+        scope: Scope,
+    ) -> Result<Vec<Attempt>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(no_prover::<F>(backend, settings));
+        }
+        audit::audit(&*backend.prover(settings)?, &of_instance(hash)?, scope)
+    }
+    with_instance!(hash, hash => on(hash, backend, settings, scope))
 }
 
 /// Certifies each gadget of each tree on this hash.
@@ -25,8 +37,17 @@ pub fn certify(
     settings: &Settings,
     drop_each: bool,
 ) -> Result<Vec<Verdict>, Error> {
-    with_instance!(hash, hash => {
+    fn on<F: ProverField>(
+        hash: &Instance<F>,
+        backend: Backend,
+        settings: &Settings,
+        drop_each: bool,
+    ) -> Result<Vec<Verdict>, Error> {
+        if F::IS_NATIVE_ONLY {
+            return Err(no_prover::<F>(backend, settings));
+        }
         let prover = backend.prover(settings)?;
         of_instance(hash)?.iter().map(|case| certify::certify(&*prover, case, drop_each)).collect()
-    })
+    }
+    with_instance!(hash, hash => on(hash, backend, settings, drop_each))
 }

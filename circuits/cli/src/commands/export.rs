@@ -113,7 +113,12 @@ fn describe_hydra(entry: &Entry, hydra: &dyn DynHydra) -> Result<Record, Error> 
 fn bar(shape: BarShape) -> Option<Value> {
     let table: Vec<_> =
         (0..*shape.radices.iter().max()?).map(|digit| shape.map.apply(digit)).collect();
-    Some(json!({ "radices": shape.radices, "rotation": shape.rotation, "table": table }))
+    let first: Vec<_> = (0..shape.radices[0]).map(|digit| shape.image(0, digit)).collect();
+    let mut bar = json!({ "radices": shape.radices, "rotation": shape.rotation, "table": table });
+    if !table.starts_with(&first) {
+        bar["first_table"] = first.into();
+    }
+    Some(bar)
 }
 
 /// Zeros, then 1, 2, 3 and so on, then p − 1, p − 2 and so on.

@@ -2,7 +2,10 @@
 
 use hashloom_circuits::Error;
 use hashloom_native::internal::rules::{self, Derivation, Rounds, Target};
-use hashloom_native::{Bls12_377, Bls12_381, Bn254, Goldilocks, Grumpkin, P127, Pallas, Vesta};
+use hashloom_native::{
+    BabyBear, Bls12_377, Bls12_381, Bn254, Goldilocks, Grumpkin, KoalaBear, Mersenne31, P127,
+    Pallas, Vesta,
+};
 use serde_json::json;
 
 use super::output::{self, Format, Heading, Record, row};
@@ -221,6 +224,9 @@ fn field(text: &str) -> Result<Target, Error> {
         Target::of::<P127>(),
         Target::of::<Grumpkin>(),
         Target::of::<Bls12_377>(),
+        Target::of::<KoalaBear>(),
+        Target::of::<BabyBear>(),
+        Target::of::<Mersenne31>(),
     ];
     let wanted = text.to_ascii_lowercase().replace('_', "-");
     named.iter().find(|it| it.name() == wanted).cloned().ok_or_else(|| {

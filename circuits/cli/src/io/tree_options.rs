@@ -28,7 +28,7 @@ pub(crate) struct TreeOptions {
     /// The kind of tree
     #[arg(long, value_enum, ignore_case = true)]
     pub(crate) kind: KindName,
-    /// The number of levels, or the most for a lean or sparse tree [default: 32, or a sparse key's bits]
+    /// The number of levels, or the most for a lean or sparse tree [default: 32, a sparse key's bits, or 29 for a lean tree at 31 bits]
     #[arg(long, value_name = "D")]
     pub(crate) depth: Option<usize>,
     /// The children of a node, in an incremental or sealed tree [default: 2]
@@ -50,7 +50,7 @@ pub(crate) struct TreeOptions {
     #[arg(long, value_name = "X")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) node_tag: Option<String>,
-    /// The words in a key of a sparse or indexed tree [default: those of a digest, so 4 on Goldilocks]
+    /// The words in a key of a sparse or indexed tree [default: those of a digest, so 4 on Goldilocks and 8 at 31 bits]
     #[arg(long, value_name = "N")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) key_words: Option<usize>,

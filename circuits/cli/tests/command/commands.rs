@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::fs;
 
 use hashloom_native::instances::SKYSCRAPER2_BN254_T2;
-use hashloom_native::internal::entries;
+use hashloom_native::internal::{entries, native_entries};
 use hashloom_native::{
     Bn254, ByteSponge, Field, Instance, MerkleTree, Sponge, TreeShape, with_instance,
+    with_native_instance,
 };
 use hashloom_vectors::{Case, cases};
 
@@ -49,8 +50,9 @@ fn permute_compress_and_hash_print_the_known_answers() {
     for entry in entries() {
         with_instance!(entry.instance, instance => check(instance));
     }
-    check(&hashloom_native::instances::POSEIDON_STARK252_T3);
-    check(&hashloom_native::instances::MIMC_GNARK_BLS12_377_T1);
+    for entry in native_entries() {
+        with_native_instance!(entry.instance, instance => check(instance));
+    }
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod register;
 mod reproduce;
 mod rounds;
 #[cfg(feature = "groth16")]
+mod small_fields;
 mod snarkjs;
 mod stored;
 mod support;

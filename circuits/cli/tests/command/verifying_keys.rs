@@ -106,8 +106,11 @@ fn every_instance_has_a_key_within_the_limit() {
         let state = vec!["1"; row["width"].as_u64().unwrap() as usize].join(",");
         let name = row["instance"].as_str().unwrap();
         // Those with the most rotations and the most columns.
-        let layouts =
-            if row["field"] == "goldilocks" { &["gate"][..] } else { &["compact", "packed"] };
+        let layouts = match row["field"].as_str().unwrap() {
+            "goldilocks" => &["gate"][..],
+            "koalabear" | "babybear" => &["standard"],
+            _ => &["compact", "packed"],
+        };
         for layout in layouts {
             let prove = format!(
                 "prove permutation {name} {state} --layout {layout} --out proof --key-out key"
