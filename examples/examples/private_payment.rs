@@ -79,7 +79,7 @@ fn main() -> Result<(), Error> {
     if Backend::Plonky3.is_built() {
         pay::<_, 60>(Backend::Plonky3, &POSEIDON2_GOLDILOCKS_T12)?;
         // An amount must fit a word.
-        pay::<_, 29>(Backend::Plonky3, &POSEIDON2_KOALABEAR_T16)?;
+        pay::<_, 29>(Backend::Plonky3, &POSEIDON2_KOALABEAR_T24)?;
     }
     Ok(())
 }

@@ -167,7 +167,7 @@ fn main() -> Result<()> {
     if Backend::Plonky3.is_built() {
         // A balance must fit a word.
         run::<_, 62>(Backend::Plonky3, &POSEIDON2_GOLDILOCKS_T12)?;
-        run::<_, 29>(Backend::Plonky3, &POSEIDON2_KOALABEAR_T16)?;
+        run::<_, 29>(Backend::Plonky3, &POSEIDON2_KOALABEAR_T24)?;
     }
     Ok(())
 }

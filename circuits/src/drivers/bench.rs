@@ -56,8 +56,6 @@ pub struct Measurement {
     pub k: u32,
     /// Whether the proof hides its witness.
     pub zero_knowledge: bool,
-    /// The bits of security that a hash-based proof is conjectured to have.
-    pub conjectured_bits: Option<u32>,
     /// The time to build the circuit and its keys.
     pub setup_ms: f64,
     /// The median time to prove.
@@ -68,6 +66,8 @@ pub struct Measurement {
     pub proof_bytes: usize,
     /// Whether every timed proof verified.
     pub verified: bool,
+    /// The bits of security that a hash-based proof is conjectured to have.
+    pub conjectured_bits: Option<u32>,
     /// The shortest and the longest time to prove.
     #[doc(hidden)]
     #[serde(skip)]

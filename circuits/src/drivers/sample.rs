@@ -22,7 +22,7 @@ pub(crate) fn keep_one_of_each<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -
 /// Uniform field elements.
 pub fn elements<F: Field>(rng: &mut StdRng, count: usize) -> Vec<F> {
     let mask = |limb: u64| u64::MAX.checked_shr(limb.leading_zeros()).unwrap_or(0);
-    let top = F::BYTES / 8 - 1;
+    let top = F::BYTES.div_ceil(8) - 1;
     let draw = || {
         let mut limbs = [0; 4];
         limbs[..=top].fill_with(|| rng.next_u64());

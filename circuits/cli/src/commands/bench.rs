@@ -290,6 +290,8 @@ impl Bench {
         let ([prove_min, prove_max], [verify_min, verify_max]) =
             (cost.prove_spread, cost.verify_spread);
         let mut record = row(json!({ "instance": instance, "backend": backend.name() }), &cost);
+        // New fields come last, since scripts read CSV by position.
+        record.shift_remove("conjectured_bits");
         record.insert("prove_ms_per_hash".into(), (cost.prove_ms / cost.hashes as f64).into());
         record.extend(
             self.has_insecure_setup(backend).map(|it| ("insecure_setup".into(), it.into())),
@@ -305,6 +307,7 @@ impl Bench {
                 "verify_ms_min": verify_min,
                 "verify_ms_max": verify_max,
                 "peak_memory_mib": peak_bytes.map(|bytes| bytes.div_ceil(1 << 20)),
+                "conjectured_bits": cost.conjectured_bits,
             }),
         ))
     }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use hashloom_catalogue::statement::Statement;
 use hashloom_catalogue::trees::cases;
+use hashloom_circuits::internal::certify::certify;
 use hashloom_circuits::{Backend, ProverField};
 use hashloom_gadgets::soundness::Constraints;
 use hashloom_gadgets::soundness::internal::{Node, NotEquivalent, Parts, Trace, prove_equivalent};
 use hashloom_native::builder::{Builder, Netlist, Operation};
 use hashloom_native::instances::*;
-use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Instance, Pallas};
+use hashloom_native::{Bls12_381, Bn254, Field, Goldilocks, Instance, KoalaBear, Pallas};
 
 use crate::support::{backends, prover};
 
@@ -89,7 +90,7 @@ macro_rules! on_each_backend {
         backends::<Bls12_381>()
             .filter(|it| *it == Backend::Dusk)
             .for_each(|it| $check::<Bls12_381>(it, $bls12_381));
-        $check::<Goldilocks>(Backend::Plonky2, $goldilocks);
+        backends::<Goldilocks>().for_each(|it| $check::<Goldilocks>(it, $goldilocks));
     };
 }
 
@@ -133,7 +134,7 @@ fn a_changed_digit_weight_or_table_row_is_refused() {
     backends::<Bn254>()
         .filter(|it| *it != Backend::Groth16)
         .for_each(|it| check(it, &SKYSCRAPER2_BN254_T2));
-    check(Backend::Plonky2, &MONOLITH_GOLDILOCKS_T12);
+    backends::<Goldilocks>().for_each(|it| check(it, &MONOLITH_GOLDILOCKS_T12));
 }
 
 #[test]
@@ -193,6 +194,7 @@ fn each_operation_follows_and_each_kind_of_assertion_is_missed() {
         assert_eq!(missed(backend, &netlist, &inputs.unwrap()).len(), 4);
     }
     on_each_backend!(check, (), (), ());
+    backends::<KoalaBear>().for_each(|it| check::<KoalaBear>(it, ()));
 }
 
 #[test]
@@ -206,4 +208,12 @@ fn each_assertion_of_a_sparse_tree_is_missed() {
     if Backend::Groth16.is_built() {
         check(Backend::Groth16, &POSEIDON2_BN254_T4);
     }
+}
+
+/// On stock gates, Plonky2 shares the product of a swap with the later assertion that a sibling is empty.
+#[test]
+fn a_call_follows_where_a_later_assertion_ties_its_product_to_an_operand() {
+    let cases = cases(&POSEIDON2_GOLDILOCKS_T12).unwrap();
+    let case = cases.iter().find(|it| it.name == "incremental-insert").unwrap();
+    certify(&*prover(Backend::Plonky2, "basic"), case, false).unwrap().equivalence.unwrap();
 }

@@ -173,5 +173,9 @@ fn no_changed_file_causes_a_panic_or_a_hang() {
     fuzzer.backend("halo2-kzg", Backend::Halo2Kzg, &GRIFFIN_BN254_T3);
     fuzzer.backend("halo2-balanced", Backend::Halo2, &POSEIDON2_PALLAS_T3);
     fuzzer.backend("plonky2", Backend::Plonky2, &RPO_GOLDILOCKS_T12);
+    if Backend::Plonky3.is_built() {
+        fuzzer.backend("plonky3-koalabear", Backend::Plonky3, &POSEIDON2_KOALABEAR_T16);
+        fuzzer.backend("plonky3-goldilocks", Backend::Plonky3, &MONOLITH_GOLDILOCKS_T12);
+    }
     fuzzer.backend("dusk", Backend::Dusk, &GRIFFIN_BLS12_381_T3);
 }

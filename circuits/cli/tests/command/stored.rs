@@ -117,6 +117,9 @@ fn key_files_load_on_every_backend() {
     for name in ["plonky2", "plonky2-blinded"] {
         load(name, Backend::Plonky2, plain(), &RPO_GOLDILOCKS_T12);
     }
+    load("plonky3-koalabear", Backend::Plonky3, usual(), &POSEIDON2_KOALABEAR_T16);
+    load("plonky3-babybear", Backend::Plonky3, plain(), &POSEIDON2_BABYBEAR_T16);
+    load("plonky3-goldilocks", Backend::Plonky3, usual(), &MONOLITH_GOLDILOCKS_T12);
 }
 
 /// Keys from someone else, who has changed the backend's part of a stored file and its checksum.

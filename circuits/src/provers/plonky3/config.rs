@@ -18,9 +18,6 @@ use rand::SeedableRng;
 use super::hiding::Forking;
 use super::security::Size;
 
-/// The random elements beside each row of a hiding tree, which make at least 150 bits.
-const SALT: usize = 5;
-
 type Leaves = SerializingHasher<Blake3>;
 type Nodes = CompressionFunctionFromHasher<Blake3, 2, 32>;
 const LEAVES: Leaves = Leaves::new(Blake3);
@@ -28,10 +25,11 @@ const NODES: Nodes = Nodes::new(Blake3);
 
 type Tree<V> = MerkleTreeMmcs<V, u8, Leaves, Nodes, 2, 32>;
 type Plain<V, E> = TwoAdicFriPcs<V, Radix2DitParallel<V>, Tree<V>, ExtensionMmcs<V, E, Tree<V>>>;
-type Salted<V> = MerkleTreeHidingMmcs<V, u8, Leaves, Nodes, ChaCha20Rng, 2, 32, SALT>;
-type Hiding<V, E> = Forking<
-    HidingFriPcs<V, Radix2DitParallel<V>, Salted<V>, ExtensionMmcs<V, E, Salted<V>>, ChaCha20Rng>,
->;
+/// Each row has `SALT` random elements beside it, which make at least 150 bits.
+type Salted<V, const SALT: usize> =
+    MerkleTreeHidingMmcs<V, u8, Leaves, Nodes, ChaCha20Rng, 2, 32, SALT>;
+type Hiding<V, E, T> =
+    Forking<HidingFriPcs<V, Radix2DitParallel<V>, T, ExtensionMmcs<V, E, T>, ChaCha20Rng>>;
 
 /// One of the two configurations of a field.
 pub trait Config: StarkGenericConfig {
@@ -51,7 +49,7 @@ pub trait StarkField: Plonky3Field {
 }
 
 macro_rules! stark_field {
-    ($field:ty, $val:ty, $degree:literal, $challenger:ident) => {
+    ($field:ty, $val:ty, $degree:literal, $salt:literal, $challenger:ident) => {
         const _: () = {
             type Challenge = BinomialExtensionField<$val, $degree>;
             type Challenger = $challenger<$val, HashChallenger<u8, Blake3, 32>>;
@@ -65,7 +63,7 @@ macro_rules! stark_field {
 
             impl StarkField for $field {
                 type Plain = With<Plain<$val, Challenge>>;
-                type Hiding = With<Hiding<$val, Challenge>>;
+                type Hiding = With<Hiding<$val, Challenge, Salted<$val, $salt>>>;
             }
 
             impl Config for With<Plain<$val, Challenge>> {
@@ -80,7 +78,7 @@ macro_rules! stark_field {
                 }
             }
 
-            impl Config for With<Hiding<$val, Challenge>> {
+            impl Config for With<Hiding<$val, Challenge, Salted<$val, $salt>>> {
                 fn of(size: Size, label: &[u8], mut rng: ChaCha20Rng) -> Self {
                     let mut tree =
                         || Salted::new(LEAVES, NODES, 0, ChaCha20Rng::from_rng(&mut rng));
@@ -97,6 +95,6 @@ macro_rules! stark_field {
     };
 }
 
-stark_field!(Goldilocks, p3_goldilocks::Goldilocks, 2, SerializingChallenger64);
-stark_field!(KoalaBear, p3_koala_bear::KoalaBear, 4, SerializingChallenger32);
-stark_field!(BabyBear, p3_baby_bear::BabyBear, 4, SerializingChallenger32);
+stark_field!(Goldilocks, p3_goldilocks::Goldilocks, 2, 3, SerializingChallenger64);
+stark_field!(KoalaBear, p3_koala_bear::KoalaBear, 4, 5, SerializingChallenger32);
+stark_field!(BabyBear, p3_baby_bear::BabyBear, 4, 5, SerializingChallenger32);

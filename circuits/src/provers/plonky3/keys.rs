@@ -17,7 +17,7 @@ use crate::prover::{KeyPair, Origin, Verifier, malformed_key};
 
 /// Each instance of a circuit has a table, and so has each length of a node.
 const MAX_TABLES: usize = 256;
-/// It keeps the time to read a key near a second. Monolith, the largest named hash, takes 2 % of it.
+/// It keeps the time to read a key near a second. Monolith, the largest named hash, takes 1.5 % of it.
 const MAX_WORK: usize = 1 << 21;
 
 /// All that a verifier needs. The first table holds the public values.

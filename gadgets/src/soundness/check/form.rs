@@ -96,8 +96,9 @@ pub(crate) fn small<F: Element>(element: F) -> Option<i64> {
 
 /// The integer mod p.
 pub(crate) fn element<F: Element>(integer: &BigInt) -> F {
-    let radix = F::from(1 << 16) * F::from(1 << 16);
-    let digits = integer.iter_u32_digits().rev();
+    // Not every `u32` is an element of a field of 31 bits.
+    let radix = F::from(1 << 16);
+    let digits = integer.iter_u32_digits().rev().flat_map(|digit| [digit >> 16, digit & 0xffff]);
     let magnitude = digits.fold(F::NIL, |sum, digit| sum * radix + F::from(digit));
     if integer.sign() == Sign::Minus { -magnitude } else { magnitude }
 }

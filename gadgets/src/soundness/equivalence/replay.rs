@@ -153,8 +153,12 @@ impl<F: Field> Replay<F> {
                     Form::new(terms.collect(), F::ZERO).plus(-scale, &system.equations[equation]);
                 let sum = self.of_variables(&rest)?;
                 let values = (sum.terms.len() == 1).then(|| self.enumerate(&sum, digits)).flatten();
-                let values = (values.or_else(|| self.positional(&sum, digits)))
-                    .or_else(|| self.rescaled(&sum, digits))
+                // On a small field, a multiple of a sum of bits can pass for other digits.
+                let may_be_scaled = F::BITS < 64 && !are_binary(digits);
+                let as_bits = || may_be_scaled.then(|| self.rescaled(&sum, digits, are_binary))?;
+                let values = (values.or_else(as_bits))
+                    .or_else(|| self.positional(&sum, digits))
+                    .or_else(|| self.rescaled(&sum, digits, |_| true))
                     .or_else(|| self.enumerate(&sum, digits));
                 let variables = digits.iter().map(|it| self.checker.system.variable(it.column));
                 return Some(variables.zip(values?).collect());
@@ -241,7 +245,7 @@ impl<F: Field> Replay<F> {
                 .or_insert(spread);
         }
         places.sort_by(|a, b| a.0.cmp(&b.0));
-        let is_binary = places.iter().all(|it| it.0.magnitude().count_ones() == 1);
+        let is_binary = are_binary(digits);
         let (source, mut values) = (self.algebra.source(&counted), vec![None; digits.len()]);
         for (rank, &(ref weight, most, [start, step], at)) in places.iter().enumerate() {
             let next = places.get(rank + 1).map_or_else(|| weight * (most + 1), |it| it.0.clone());
@@ -263,11 +267,17 @@ impl<F: Field> Replay<F> {
     }
 
     /// The search may have taken any multiple of a positional sum, as 2 has a small order on Goldilocks.
-    fn rescaled(&mut self, sum: &Value<F>, digits: &[Digit]) -> Option<Vec<Value<F>>> {
+    fn rescaled(
+        &mut self,
+        sum: &Value<F>,
+        digits: &[Digit],
+        is_wanted: fn(&[Digit]) -> bool,
+    ) -> Option<Vec<Value<F>>> {
         digits.iter().find_map(|least| {
             let scale = element::<F>(&least.weight).invert()?;
             let scaled = |it: &Digit| Digit { weight: signed(scale * element(&it.weight)), ..*it };
-            let digits = Vec::from_iter(digits.iter().map(scaled));
+            let digits =
+                Some(Vec::from_iter(digits.iter().map(scaled))).filter(|it| is_wanted(it))?;
             let spread = |it: &Digit| {
                 let [low, high] = self.checker.system.range(it.column)?;
                 Some(BigInt::from(it.weight.magnitude().clone()) * (high - low))
@@ -330,6 +340,10 @@ impl<F: Field> Replay<F> {
             Item::Relation(_) => None,
         }
     }
+}
+
+fn are_binary(digits: &[Digit]) -> bool {
+    digits.iter().all(|it| it.weight.magnitude().count_ones() == 1)
 }
 
 fn reduce<F: Field>(mut value: Value<F>, zeros: &HashMap<usize, Value<F>>) -> Value<F> {

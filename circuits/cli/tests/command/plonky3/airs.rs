@@ -38,11 +38,11 @@ fn a_trace_has_the_known_answers_and_no_cell_of_it_can_change() {
     check(&POSEIDON2_KOALABEAR_T16, 164);
     check(&POSEIDON2_BABYBEAR_T16, 298);
     check(&POSEIDON2_PLONKY3_GOLDILOCKS_T12, 248);
-    check(&RPO_GOLDILOCKS_T12, 276);
-    check(&RESCUE_PRIME_GOLDILOCKS_T8, 0);
-    check(&ANEMOI_GOLDILOCKS_T8, 0);
-    check(&GRIFFIN_GOLDILOCKS_T8, 0);
-    check(&ARION_GOLDILOCKS_T12, 0);
+    check(&RPO_GOLDILOCKS_T12, 264);
+    check(&RESCUE_PRIME_GOLDILOCKS_T8, 208);
+    check(&ANEMOI_GOLDILOCKS_T8, 144);
+    check(&GRIFFIN_GOLDILOCKS_T8, 90);
+    check(&ARION_GOLDILOCKS_T12, 352);
 }
 
 #[test]

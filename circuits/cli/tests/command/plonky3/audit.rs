@@ -49,7 +49,8 @@ fn the_constraints_give_the_known_answers() {
         &TIP5_GOLDILOCKS_T16,
         &TIP4P_GOLDILOCKS_T12,
     ]
-    .map(check);
+    .into_iter()
+    .for_each(check);
     check(&POSEIDON2_KOALABEAR_T24);
     check(&POSEIDON2_BABYBEAR_T16);
 }

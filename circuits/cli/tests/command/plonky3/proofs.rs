@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use hashloom_catalogue::statement::Statement;
 use hashloom_circuits::Backend::Plonky3;
 use hashloom_circuits::internal::bench::Size;
 use hashloom_circuits::internal::plonky3::StarkField;
 use hashloom_circuits::{ProverField, Settings, VerifyingKey};
 use hashloom_native::builder::{Builder, Circuit};
 use hashloom_native::instances::*;
-use hashloom_native::{Field, Instance, KoalaBear};
+use hashloom_native::internal::{AnyInstance, entries};
+use hashloom_native::{Field, Instance, KoalaBear, TreeShape};
 use p3_batch_stark::BatchProof;
+use sha2::{Digest, Sha256};
 
-use crate::support::{assert_fails, bench};
+use crate::support::{assert_fails, bench, prover};
 
 /// A secret's digest under each hash, which is public this many times.
 struct Digests<F: Field>(Vec<&'static Instance<F>>, u32, usize);
@@ -130,4 +133,23 @@ fn many_threads_prove_many_tables() {
         let proof = pool.install(|| keys.prove(&circuit)).unwrap();
         keys.verify(&proof.public, &proof).unwrap();
     }
+}
+
+/// A stored proof is of these very tables, so they never change.
+#[test]
+fn the_circuits_are_pinned() {
+    fn pin<F: ProverField>(hash: &Instance<F>) -> String {
+        let path = Statement::Membership(TreeShape::new(2, 2).unwrap());
+        let netlist = path.netlist(&hash.allowing_invertible_compression()).unwrap();
+        let keys = prover(Plonky3, "standard").compile(netlist, None).unwrap().setup(None, false);
+        let digest = Sha256::digest(keys.unwrap().keys.verifying_key().unwrap());
+        format!("{} {}\n", hash.name(), hex::encode(&digest[..8]))
+    }
+    let found = entries().filter_map(|entry| match entry.instance {
+        AnyInstance::Goldilocks(hash) => Some(pin(hash)),
+        AnyInstance::KoalaBear(hash) => Some(pin(hash)),
+        AnyInstance::BabyBear(hash) => Some(pin(hash)),
+        _ => None,
+    });
+    assert_eq!(String::from_iter(found), include_str!("pins.txt"));
 }
