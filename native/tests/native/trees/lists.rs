@@ -213,7 +213,7 @@ fn a_refused_change_changes_nothing() {
 }
 
 #[test]
-fn a_field_too_small_for_an_index_has_no_trees() {
+fn a_small_field_of_ones_own_has_trees_up_to_its_limit() {
     use hashloom_native::primitives::Poseidon2;
     use hashloom_native::trees::{Indexed, Sparse};
     use hashloom_native::{FieldOf, Instance, Prime};
@@ -225,14 +225,13 @@ fn a_field_too_small_for_an_index_has_no_trees() {
     }
     let permutation = Poseidon2::<FieldOf<BabyBear>>::new(16, 8, 13).unwrap();
     let hash = Instance::new("poseidon2", permutation).unwrap();
-    for refusal in [
-        Incremental::new(&hash, 2, 4).map(drop),
-        Lean::new(&hash, 4).map(drop),
-        Sparse::new(&hash, &hash, 4).map(drop),
-        Indexed::new(&hash, &hash, 4, 1).map(drop),
-    ] {
-        assert!(refusal.unwrap_err().to_string().contains("a field of 64 bits"));
-    }
+    assert_eq!(
+        Incremental::new(&hash, 2, 32).unwrap().shape().capacity_on::<FieldOf<BabyBear>>(),
+        1 << 29
+    );
+    Sparse::new(&hash, &hash, 4).and(Indexed::new(&hash, &hash, 4, 1)).unwrap();
+    Lean::new(&hash, 29).unwrap();
+    assert!(Lean::new(&hash, 30).unwrap_err().to_string().contains("1 to 29"));
 }
 
 #[test]
