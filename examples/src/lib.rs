@@ -47,6 +47,10 @@ mod manual {
     #[doc = include_str!("../../docs/own-parameters.md")]
     mod own_parameters {}
 
+    #[cfg(feature = "full")]
+    #[doc = include_str!("../../docs/plonky3.md")]
+    mod plonky3 {}
+
     #[doc = include_str!("../../docs/plonky2.md")]
     mod plonky2 {}
 
