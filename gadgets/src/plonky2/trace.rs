@@ -16,7 +16,7 @@ use plonky2::plonk::vars::{EvaluationTargets, EvaluationVars};
 use plonky2::util::serialization::{Buffer, Read};
 
 use super::gates::gate::TapeGate;
-use super::gates::tape::{Rule, Step};
+use super::gates::tape::Step;
 use super::{F, to_native};
 use crate::compile::forgery::rule_name;
 use crate::soundness::ReadError;

@@ -195,7 +195,8 @@ fn plonky2_proves_what_is_private_only_if_it_need_not_be_hidden() {
         ),
     ] {
         let folder = folder();
-        hashloom_in(&folder, &format!("prove {statement} --out proof")).assert_fails(2, "--no-zk");
+        hashloom_in(&folder, &format!("prove {statement} --backend plonky2 --out proof"))
+            .assert_fails(2, "--no-zk");
         assert!(!folder.path().join("proof").exists());
         round_trip(&format!("{statement} --no-zk"), &computed, fields, words);
     }
