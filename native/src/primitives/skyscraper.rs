@@ -1,15 +1,19 @@
 //! Skyscraper (ePrint 2025/058).
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 
-use super::add_constants;
+use super::{add_constants, check_rounds};
 use crate::error::require;
-use crate::field::reduce;
-use crate::hash::{Parameter, Parameters};
-use crate::{Bar, Bls12_381, Bn254, Error, Field, Pallas, Permutation, Vesta, Word, kernels};
+use crate::field::{limbs, power, reduce};
+use crate::hash::{Parameter, Parameters, run_description};
+use crate::{Bar, Error, Field, Permutation, Word, kernels};
+
+/// The rounds between the outer squarings.
+const MIDDLE: &str = "BBSSBB";
 
 /// The Skyscraper permutation: a Feistel network over the extension F\[X\]/(Xⁿ + β), for n = 1, 2
 /// or 3. The state is the left branch and then the right, each with its constant coefficient first.
@@ -18,13 +22,13 @@ pub struct Skyscraper<F> {
     /// The degree n of the extension.
     degree: usize,
     beta: u32,
-    /// The squaring rounds before the first Bar, and after the last.
-    outer_squarings: usize,
+    /// Whether each round has a Bar, and not a squaring.
+    bars: Vec<bool>,
     /// n for each round.
     pub(super) constants: Vec<F>,
     /// 2⁻²⁵⁶, which makes a round's square one Montgomery product of the plain integer.
     pub(super) sigma_inverse: F,
-    kernel: kernels::Skyscraper<F>,
+    kernel: Option<kernels::Skyscraper<F>>,
 }
 
 impl<F: Field> Permutation for Skyscraper<F> {
@@ -41,18 +45,36 @@ impl<F: Field> Permutation for Skyscraper<F> {
     }
 
     fn permute(&self, states: &mut [F]) {
-        self.kernel.permute(states);
+        match &self.kernel {
+            Some(kernel) if const { !F::IS_PORTABLE } => kernel.permute(states),
+            _ => run_description(self, states),
+        }
     }
 
     fn parameters(&self) -> Parameters<F> {
-        let definition = "The halves l and r of the state are polynomials modulo X^(width/2) + \
-            beta, with their constant coefficients first. Row i of the constants, c, makes round \
-            i, in which (l, r) becomes (r + f(l) + c, l). If i - outer_squarings is 0, 1, 4 or 5, \
-            f is one Bar on all words of l together. Otherwise it is l^2*sigma_inverse.";
+        macro_rules! definition {
+            ($bar_rounds:literal) => {
+                concat!(
+                    "The halves l and r of the state are polynomials modulo X^(width/2) + beta, \
+                     with their constant coefficients first. Row i of the constants, c, makes round \
+                     i, in which (l, r) becomes (r + f(l) + c, l). If ",
+                    $bar_rounds,
+                    ", f is one Bar on all words of l together. Otherwise it is l^2*sigma_inverse."
+                )
+            };
+        }
+        let outer = self.bars.len().saturating_sub(MIDDLE.len()) / 2;
+        let (definition, order) = if self.bars.iter().copied().eq(bars(&usual_order(outer))) {
+            let definition = definition!("i - outer_squarings is 0, 1, 4 or 5");
+            (definition, ("outer_squarings", Parameter::count(outer)))
+        } else {
+            let flags = self.bars.iter().map(|&is_bar| F::from(u32::from(is_bar))).collect();
+            (definition!("entry i of is_bar is 1"), ("is_bar", Parameter::List(flags)))
+        };
         alloc::vec![
             ("definition", Parameter::Text(definition)),
             ("beta", Parameter::Number(self.beta.into())),
-            ("outer_squarings", Parameter::count(self.outer_squarings)),
+            order,
             ("sigma_inverse", Parameter::Element(self.sigma_inverse)),
             ("round_constants", Parameter::rows(&self.constants, self.degree)),
         ]
@@ -78,7 +100,7 @@ impl<F: Field> Skyscraper<F> {
     }
 
     pub(super) fn is_bar_round(&self, round: usize) -> bool {
-        is_bar_round(self.outer_squarings, round)
+        self.bars[round]
     }
 
     /// Squares an element of the extension, where Xⁿ = −β.
@@ -98,50 +120,109 @@ impl<F: Field> Skyscraper<F> {
         }
     }
 
-    /// Skyscraper of width 2, 4 or 6 on one of the four big fields. Version 1 has 10 rounds and
+    /// Skyscraper of width 2, 4 or 6, on any field of 249 to 256 bits. Version 1 has 10 rounds and
     /// version 2 has 18; any even number from 10 up adds or removes outer squarings.
+    ///
+    /// β is the least that makes Xⁿ + β irreducible, which is the paper's on its four fields.
+    ///
+    /// ```
+    /// use hashloom_native::{Compression, Grumpkin, Instance, primitives::Skyscraper};
+    ///
+    /// let hash = Instance::new("skyscraper2-grumpkin-t2", Skyscraper::new(2, 18)?)?
+    ///     .with_compression(Compression::feed_forward(1))?;
+    /// assert_eq!(hash.compress(&[1u32, 2].map(Grumpkin::from))?.len(), 1);
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
     ///
     /// # Errors
     /// It fails on any other width or field, and unless the rounds are an even number from 10 to
-    /// 1022.
+    /// 1022. Width 6 also needs 3 to divide p − 1, since no X³ + β is irreducible otherwise.
     pub fn new(width: usize, rounds: usize) -> Result<Self, Error> {
-        require!(matches!(width, 2 | 4 | 6), "Skyscraper has width 2, 4 or 6, not {width}");
         require!(
             rounds.is_multiple_of(2) && (10..1024).contains(&rounds),
-            "Skyscraper has an even number of rounds from 10 to 1022, not {rounds}"
+            "Skyscraper has an even number of rounds from 10 to 1022, not {rounds}; \
+             `Skyscraper::reduced` takes others, for study"
         );
+        let mut this = Self::reduced(width, &usual_order((rounds - MIDDLE.len()) / 2))?;
+        if !F::IS_PORTABLE {
+            let (degree, is_bar) = (this.degree, |round| this.bars[round]);
+            this.kernel =
+                Some(kernels::Skyscraper::new(degree, this.beta, &this.constants, is_bar));
+        }
+        Ok(this)
+    }
+
+    /// Skyscraper with the rounds that `order` spells, **for study: it claims no security.** `S` is
+    /// a squaring and `B` is a Bar, so version 1 is `SSBBSSBBSS`. The first round and the last have
+    /// no constant.
+    ///
+    /// ```
+    /// use hashloom_native::{Bn254, Instance, primitives::Skyscraper};
+    ///
+    /// // The smallest version that the paper's section 4.3.2 attacks.
+    /// let weak = Instance::new("five-rounds", Skyscraper::reduced(2, "SSBSS")?)?;
+    /// weak.permute(&mut [0u32, 1].map(Bn254::from))?;
+    /// # Ok::<(), hashloom_native::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It fails on a width or field that [`new`](Self::new) refuses, and unless `order` has 1 to
+    /// 1023 of those two letters and nothing else.
+    pub fn reduced(width: usize, order: &str) -> Result<Self, Error> {
+        require!(matches!(width, 2 | 4 | 6), "Skyscraper has width 2, 4 or 6, not {width}");
+        // The paper asks for p ≥ 2²⁴⁸ and an even number of bytes.
         require!(
-            !F::IS_PORTABLE
-                && [Bn254::NAME, Bls12_381::NAME, Pallas::NAME, Vesta::NAME].contains(&F::NAME),
-            "Skyscraper is not defined on {}",
+            F::BYTES == 32,
+            "Skyscraper is not defined on {}: it needs a prime of 249 to 256 bits",
             F::NAME
         );
+        require!(
+            order.chars().all(|round| matches!(round, 'S' | 'B')),
+            "each of Skyscraper's rounds is S for a squaring or B for a Bar"
+        );
+        check_rounds("Skyscraper", order.len())?;
         let degree = width / 2;
-        let beta = match degree {
-            3 if F::NAME == Bn254::NAME => 3,
-            3 => 2,
-            _ => 5,
+        let inner = degree..(order.len() - 1) * degree;
+        let constant = |index: usize| match inner.contains(&index) {
+            true => round_constant((index - degree) as u32),
+            false => F::ZERO,
         };
-        let zeros = || core::iter::repeat_n(F::ZERO, degree);
-        let inner = (0..(rounds - 2) * degree).map(|counter| round_constant(counter as u32));
-        let sigma = F::from(2).pow(256);
-        let (constants, outer_squarings) =
-            (zeros().chain(inner).chain(zeros()).collect::<Vec<_>>(), (rounds - 6) / 2);
-        let is_bar = |round| is_bar_round(outer_squarings, round);
         Ok(Self {
             degree,
-            beta,
-            outer_squarings,
-            kernel: kernels::Skyscraper::new(degree, beta, &constants, is_bar),
-            constants,
-            sigma_inverse: sigma.invert().expect("p is odd"),
+            beta: beta::<F>(degree)?,
+            bars: bars(order).collect(),
+            constants: (0..order.len() * degree).map(constant).collect(),
+            sigma_inverse: F::from(2).pow(256).invert().expect("p is odd"),
+            kernel: None,
         })
     }
 }
 
-/// Between the outer squarings come two Bars, two squarings and two Bars.
-fn is_bar_round(outer_squarings: usize, round: usize) -> bool {
-    matches!(round.checked_sub(outer_squarings), Some(0 | 1 | 4 | 5))
+fn usual_order(outer_squarings: usize) -> String {
+    let outer = "S".repeat(outer_squarings);
+    [&outer, MIDDLE, &outer].concat()
+}
+
+fn bars(order: &str) -> impl Iterator<Item = bool> {
+    order.chars().map(|round| round == 'B')
+}
+
+/// For n = 2 or 3, Xⁿ + β is irreducible exactly if −β is no n-th power, which is Euler's criterion.
+fn beta<F: Field>(degree: usize) -> Result<u32, Error> {
+    if degree == 1 {
+        // No round reads it, but the exported parameters have it.
+        return Ok(5);
+    }
+    let mut exponent = (-F::ONE).to_limbs();
+    let has_non_powers = limbs::div_rem_small(&mut exponent, degree as u64) == 0;
+    let is_irreducible = |&beta: &u32| has_non_powers && power(-F::from(beta), &exponent) != F::ONE;
+    (1..1 << 16).find(is_irreducible).ok_or_else(|| {
+        Error::InvalidParameters(alloc::format!(
+            "Skyscraper of width {} is not defined on {}: no X^{degree} + beta is irreducible",
+            2 * degree,
+            F::NAME
+        ))
+    })
 }
 
 fn round_constant<F: Field>(counter: u32) -> F {

@@ -19,6 +19,7 @@ mod peers;
 mod safe;
 mod samples;
 mod secrets;
+mod skyscraper;
 mod sponge;
 mod swaps;
 #[cfg(all(feature = "json", feature = "redb"))]

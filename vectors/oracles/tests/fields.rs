@@ -61,6 +61,6 @@ fn a_design_refuses_a_field_that_lacks_what_it_needs() {
     assert_refused(RescuePrime::<FieldOf<Secp256k1>>::new(3, 14), "needs a generator");
     assert_refused(Anemoi::<FieldOf<Poly1305>>::new(2, 21), "4 is no generator");
     assert_refused(Mimc::<Bls12_377>::new(7, 91), "coprime");
-    assert_refused(Skyscraper::<Bls12_377>::new(2, 18), "not defined");
+    assert_refused(Skyscraper::<FieldOf<Poly1305>>::new(2, 18), "not defined");
     assert_refused(ReinforcedConcrete::<Bls12_377>::new(), "not defined");
 }
