@@ -19,6 +19,7 @@ mod peers;
 mod safe;
 mod samples;
 mod secrets;
+mod skyscraper;
 mod small_fields;
 mod sponge;
 mod swaps;
