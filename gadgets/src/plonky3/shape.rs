@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize};
 /// The highest degree of a constraint, which lets a prover commit with a blowup of 2.
 pub const DEGREE: usize = 3;
 const MOST_COLUMNS: usize = 1 << 14;
-const MOST_OPS: usize = 1 << 18;
+/// Operations and the terms of their sums.
+const MOST_TERMS: usize = 1 << 18;
 const MOST_MESSAGES: usize = 1 << 12;
 const MOST_FIELDS: usize = 1 << 7;
 
 /// The columns, constraints and messages of a table. No constraint reads the next row.
+///
+/// A prover can fill a trace only if each derived column is written once, from main columns before it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     /// The columns that the prover fills.
@@ -165,12 +168,19 @@ impl Shape {
         self.messages.iter().filter(|message| message.count == Count::Request).count()
     }
 
-    /// About the steps that Plonky3 takes to expand a row. It copies the row for each word of a message.
-    pub fn work(&self) -> usize {
+    fn terms(&self) -> usize {
         let terms = |op: &Op| if let Op::Linear(terms, _) = op { terms.len() } else { 0 };
+        self.ops.iter().map(|op| 1 + terms(op)).sum()
+    }
+
+    /// About the steps that it takes to set a table up. Plonky3 copies a row for each word of a message,
+    /// and a root needs a division of large integers.
+    pub fn work(&self) -> usize {
+        let roots =
+            self.ops.iter().filter(|op| matches!(op, Op::Hint(_, Hint::Root(_), _))).count();
         let words: usize = self.messages.iter().map(|message| 1 + message.fields.len()).sum();
         let copied = self.columns.saturating_add(self.fixed).saturating_mul(16 + words) / 16;
-        (self.ops.iter().map(|op| 1 + terms(op)).sum::<usize>() + 16 * words).saturating_add(copied)
+        (self.terms() + 16 * words + 64 * roots).saturating_add(copied)
     }
 
     /// Whether its rows read the public values.
@@ -215,7 +225,7 @@ impl Shape {
         };
         (1..=MOST_COLUMNS).contains(&self.columns)
             && self.fixed <= MOST_COLUMNS
-            && self.ops.len() <= MOST_OPS
+            && self.terms() <= MOST_TERMS
             && self.messages.len() <= MOST_MESSAGES
             && self.messages.iter().all(is_whole)
             && self.ops.iter().all(|op| is_bounded(op).is_some())
