@@ -48,8 +48,3 @@ pub(super) fn small_residues<F: Field>(elements: &mut [F]) -> &mut [u32] {
     // SAFETY: `Field` is sealed, and its small types are transparent wrappers of any `u32`.
     unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
 }
-
-/// That factor R.
-pub(super) fn small_factor<F: Field>() -> F {
-    F::from(small_residues(&mut [F::ONE])[0])
-}

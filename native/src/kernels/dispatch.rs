@@ -166,23 +166,15 @@ impl SmallPoseidon2 {
     /// Permutes the states and returns true, unless the processor lacks the instructions.
     #[inline]
     pub(crate) fn try_permute<F: Field>(&self, states: &mut [F]) -> bool {
-        let Some(avx2) = Avx2::get() else { return false };
-        self.permute(avx2, small_residues(states));
+        let Some(avx2) = Avx2::get().filter(|_| F::IS_SMALL) else { return false };
+        let mut states = small_residues(states);
+        // There is no race: one would be over before a processor that has been idle runs 512 bits at
+        // full speed.
+        if let Some(avx512) = Avx512::get().filter(|_| states.len() >= 8 * self.width) {
+            states = avx512.small_poseidon2(self, states);
+        }
+        avx2.small_poseidon2(self, states);
         true
-    }
-
-    fn permute(&self, avx2: Avx2, states: &mut [u32]) {
-        static RACE: Race = Race::new();
-        let Some(avx512) = Avx512::get().filter(|_| states.len() >= 8 * self.width) else {
-            return avx2.small_poseidon2(self, states);
-        };
-        let permute = |kernel, states: &mut [u32]| match kernel {
-            Kernel::Avx512 => avx2.small_poseidon2(self, avx512.small_poseidon2(self, states)),
-            _ => avx2.small_poseidon2(self, states),
-        };
-        let mut heat =
-            |kernel| permute(kernel, black_box(&mut [1; 48 * HEAT][..2 * HEAT * self.width]));
-        permute(RACE.winner([(Kernel::Avx2, true), (Kernel::Avx512, true)], &mut heat), states);
     }
 }
 

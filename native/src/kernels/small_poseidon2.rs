@@ -12,7 +12,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{Field, Matrix};
+use crate::Field;
 
 /// The widest state.
 pub(super) const MAX_WORDS: usize = 24;
@@ -94,105 +94,144 @@ pub(super) struct Step<T> {
 }
 
 impl SmallPoseidon2 {
-    /// The kernel, if the field, the width and the diagonal have one. `matrix` is the external one, and
-    /// has Plonky3's blocks.
-    pub(crate) fn new<F: Field>(
-        matrix: &Matrix<F>,
-        [external, internal, diagonal]: [&Vec<F>; 3],
-    ) -> Option<Self> {
-        let width = diagonal.len();
+    /// The kernel, if the field, the width and the diagonal have one.
+    pub(crate) fn new<F: Field>(constants: [&Vec<F>; 3]) -> Option<Self> {
         if !const { F::IS_SMALL } {
             return None;
         }
-        if !matches!(width, 16 | 24) || centred(diagonal[0]).abs() > 16.0 {
+        let integers =
+            |words: &Vec<F>| Vec::from_iter(words.iter().map(|it| it.to_limbs()[0] as i64));
+        let r = super::casts::small_residues(&mut [F::ONE])[0];
+        Plan { p: F::MODULUS[0] as i64, alpha: F::ALPHA }.kernel(r.into(), constants.map(integers))
+    }
+}
+
+/// Works the parameters out on plain integers, so that it is compiled once for all fields.
+struct Plan {
+    p: i64,
+    alpha: u64,
+}
+
+impl Plan {
+    fn kernel(
+        &self,
+        r: i64,
+        [external, internal, diagonal]: [Vec<i64>; 3],
+    ) -> Option<SmallPoseidon2> {
+        let width = diagonal.len();
+        if !matches!(width, 16 | 24) || self.mul(diagonal[0], 1).abs() > 16 {
             return None;
         }
-        let (r, inverse) = (super::casts::small_factor::<F>(), matrix.inverse()?);
         let (first, last) = external.split_at(external.len() / 2);
-        let (first, scale) = half(first, &inverse, r);
-        let unscale = scale.invert_or_zero();
-        let terms = terms(diagonal, unscale);
-        let steps = [0, 1].map(|parity| steps(&terms, diagonal, parity));
-        Some(Self {
-            p: F::MODULUS[0] as u32,
-            alpha: F::ALPHA,
+        let (first, scale) = self.half(first, width, r);
+        let terms = self.terms(&diagonal, scale);
+        let steps = [0, 1].map(|parity| self.steps(&terms, &diagonal, parity));
+        Some(SmallPoseidon2 {
+            p: self.p as u32,
+            alpha: self.alpha,
             width,
-            halves: [first, half(last, &inverse, F::ONE).0],
-            internal: internal.iter().map(|&constant| centred(constant)).collect(),
-            diagonal: diagonal.iter().map(|&entry| factor(entry)).collect(),
-            rescale: [unscale, r].map(factor),
+            halves: [first, self.half(last, width, 1).0],
+            internal: internal.iter().map(|&constant| self.mul(constant, 1) as f64).collect(),
+            diagonal: diagonal.iter().map(|&entry| self.factor(entry)).collect(),
+            rescale: [self.factor(self.div(1, scale)), self.factor(r)],
             terms,
             reductions: reductions(&steps, internal.len()),
             steps,
         })
     }
-}
 
-fn centred<F: Field>(element: F) -> f64 {
-    let [up, down] = [element, -element].map(|it| it.to_limbs()[0] as f64);
-    if up <= down { up } else { -down }
-}
-
-fn factor<F: Field>(element: F) -> Factor {
-    Factor(centred(element), centred(element) / F::MODULUS[0] as f64)
-}
-
-fn offset<F: Field>(constants: [F; 4]) -> Offset<[f64; 4]> {
-    let (p, unit) = (u128::from(F::MODULUS[0]), F::from(2).pow(31).invert_or_zero());
-    let least = u128::from(ROUNDER >> 31) * p;
-    let bases = constants.map(|it| (least + u128::from((it * unit).to_limbs()[0])) << 31);
-    Offset { base: bases.map(|it| it as f64), rounder: bases.map(|it| ((it + p / 2) / p) as f64) }
-}
-
-/// External rounds on a state that starts at this scale, and the scale after them.
-fn half<F: Field>(constants: &[F], inverse: &Matrix<F>, mut scale: F) -> (Half, F) {
-    let (first, later) = constants.split_at(inverse.size());
-    let constants = first.iter().map(|&constant| centred(constant * scale)).collect();
-    let mut offsets = Vec::new();
-    for next in [later, &[F::ZERO; MAX_WORDS][..first.len()]].concat().chunks_mut(first.len()) {
-        scale = scale.pow(F::ALPHA);
-        inverse.apply(next);
-        offsets.extend(next.as_chunks().0.iter().map(|block| offset(block.map(|it| it * scale))));
+    /// `a·b` mod p, from −p/2 to p/2.
+    #[inline(never)]
+    fn mul(&self, a: i64, b: i64) -> i64 {
+        (a % self.p * (b % self.p) + self.p / 2).rem_euclid(self.p) - self.p / 2
     }
-    (Half { constants, offsets }, scale)
-}
 
-fn terms<F: Field>(diagonal: &[F], unscale: F) -> Vec<Term> {
-    let (mut left, mut terms) = (Vec::from_iter((1..diagonal.len()).rev()), Vec::new());
-    let half = unscale * F::from(2).invert_or_zero();
-    while let Some(a) = left.pop() {
-        let opposite = left.iter().position(|&b| diagonal[b] == -diagonal[a]);
-        terms.push(match opposite.zip(diagonal[a].invert()) {
-            Some((b, inverse)) => {
-                Term::Pair([a, left.remove(b)], [half, half * inverse].map(factor))
+    #[inline(never)]
+    fn pow(&self, base: i64, exponent: u64) -> i64 {
+        let factor = |bit: u32| if exponent >> bit & 1 == 1 { base } else { 1 };
+        (0..32).rev().fold(1, |high, bit| self.mul(self.mul(high, high), factor(bit)))
+    }
+
+    fn div(&self, a: i64, b: i64) -> i64 {
+        self.mul(a, self.pow(b, self.p as u64 - 2))
+    }
+
+    fn factor(&self, constant: i64) -> Factor {
+        let centred = self.mul(constant, 1) as f64;
+        Factor(centred, centred / self.p as f64)
+    }
+
+    /// External rounds on a state that starts at this scale, and the scale after them.
+    #[inline(never)]
+    fn half(&self, constants: &[i64], width: usize, mut scale: i64) -> (Half, i64) {
+        let (first, later) = constants.split_at(width);
+        let constants = first.iter().map(|&constant| self.mul(constant, scale) as f64).collect();
+        let (p, mut offsets) = (i128::from(self.p), Vec::new());
+        for next in later.chunks(width).chain([&[0; MAX_WORDS][..width]]) {
+            scale = self.pow(scale, self.alpha);
+            let mut offset = Offset { base: [0.0; 4], rounder: [0.0; 4] };
+            for word in 0..width {
+                let units = self.div(self.mul(self.before_matrix(next, word), scale), 1 << 31);
+                let base = (i128::from((ROUNDER >> 31) + 1) * p + i128::from(units)) << 31;
+                offset.base[word % 4] = base as f64;
+                offset.rounder[word % 4] = ((base + p / 2) / p) as f64;
+                offsets.extend((word % 4 == 3).then_some(offset));
             }
-            None => Term::Word(a),
-        });
-    }
-    terms
-}
-
-/// The steps of an internal round whose number has this parity.
-fn steps<F: Field>(terms: &[Term], diagonal: &[F], parity: usize) -> Steps {
-    // A sum of 32 bits leaves a double room for 20 bits of fraction.
-    let most_halvings = (F::MODULUS[0] - 1).trailing_zeros().min(20);
-    let mut steps = Steps::default();
-    for &term in terms {
-        let (at, constant, weight) = match term {
-            Term::Word(at) => (at, diagonal[at], 1.0),
-            Term::Pair(places, _) => (places[1 - parity], diagonal[places[0]].square(), 2.0),
-        };
-        let mut powers = (1..=most_halvings).map(|halvings| 1 << halvings);
-        if grown(REDUCED, centred(constant)) <= WORD_BOUND {
-            steps.small.push(Step { at, factor: centred(constant), weight });
-        } else if let Some(power) = powers.find(|&it| constant.times(it).square() == F::ONE) {
-            let factor = centred(constant.times(power)) / f64::from(power);
-            steps.halving.push(Step { at, factor, weight });
-        } else {
-            steps.reduced.push(Step { at, factor: factor(constant), weight });
         }
+        (Half { constants, offsets }, scale)
     }
-    steps
+
+    /// One word of the state that the external matrix takes to `words`.
+    fn before_matrix(&self, words: &[i64], word: usize) -> i64 {
+        // The inverse of a block is circ(−4, 3, −11, 17)/35, and with n blocks, that of adding their sum
+        // subtracts the new sum over n + 1.
+        let (parts, mut total) = (words.len() as i64 / 4 + 1, 0);
+        for (place, value) in words.iter().enumerate() {
+            let weight = if place / 4 == word / 4 { parts - 1 } else { -1 };
+            total += weight * [-4, 3, -11, 17][(place + 4 - word % 4) % 4] * value;
+        }
+        self.div(total, 35 * parts)
+    }
+
+    fn terms(&self, diagonal: &[i64], scale: i64) -> Vec<Term> {
+        let (mut left, mut terms) = (Vec::from_iter((1..diagonal.len()).rev()), Vec::new());
+        let of_sum = self.div(1, 2 * scale);
+        while let Some(a) = left.pop() {
+            let factors = [self.factor(of_sum), self.factor(self.div(of_sum, diagonal[a]))];
+            terms.push(match left.iter().position(|&b| diagonal[a] + diagonal[b] == self.p) {
+                Some(b) => Term::Pair([a, left.remove(b)], factors),
+                None => Term::Word(a),
+            });
+        }
+        terms
+    }
+
+    /// The steps of an internal round whose number has this parity.
+    #[inline(never)]
+    fn steps(&self, terms: &[Term], diagonal: &[i64], parity: usize) -> Steps {
+        // A sum of 32 bits leaves a double room for 20 bits of fraction.
+        let most_halvings = (self.p - 1).trailing_zeros().min(20);
+        let mut steps = Steps::default();
+        for &term in terms {
+            let (at, constant, weight) = match term {
+                Term::Word(at) => (at, diagonal[at], 1.0),
+                Term::Pair(places, _) => {
+                    (places[1 - parity], self.pow(diagonal[places[0]], 2), 2.0)
+                }
+            };
+            let (factor, mut powers) =
+                (self.factor(constant), (1..=most_halvings).map(|it| 1 << it));
+            if grown(REDUCED, factor.0) <= WORD_BOUND {
+                steps.small.push(Step { at, factor: factor.0, weight });
+            } else if let Some(power) = powers.find(|&it| self.mul(constant, it).abs() == 1) {
+                let factor = self.mul(constant, power) as f64 / power as f64;
+                steps.halving.push(Step { at, factor, weight });
+            } else {
+                steps.reduced.push(Step { at, factor, weight });
+            }
+        }
+        steps
+    }
 }
 
 /// The bound on a word after a step with a small factor. The other steps keep a word below 2³⁴.

@@ -44,7 +44,7 @@ impl<F: Field> Permutation for Poseidon2<F> {
     }
 
     fn permute(&self, states: &mut [F]) {
-        if self.width() == 3 {
+        if const { !F::IS_SMALL } && self.width() == 3 {
             let triples = kernels::Triples(&self.external_constants, &self.internal_constants);
             kernels::run(&triples, 3, states);
         } else if !(self.kernel.as_ref().is_some_and(|kernel| kernel.try_permute(states))
@@ -227,7 +227,7 @@ impl<F: Field> Poseidon2<F> {
         let matrix = Matrix::of_map(this.width(), |x| this.external_matrix(x))?;
         let constants = [&this.external_constants, &this.internal_constants, &this.diagonal];
         let kernel = kernels::Poseidon2::new(&matrix, constants, !has_plonky3_block);
-        let small = has_plonky3_block.then(|| kernels::SmallPoseidon2::new(&matrix, constants));
+        let small = has_plonky3_block.then(|| kernels::SmallPoseidon2::new(constants));
         Ok(Self { kernel, small_kernel: small.flatten(), ..this })
     }
 }
