@@ -32,15 +32,10 @@ pub fn bench<F: Field>(instance: &Instance<F>) -> Result<NativeTiming, Error> {
     if let Some(elc) = instance.elc() {
         return bench_compression(instance, elc.arity());
     }
-    let mut states = random::<F>(BATCH * instance.width());
+    let mut states = sample::elements::<F>(&mut sample::seeded(), BATCH * instance.width());
     let mut state = states[..instance.width()].to_vec();
     let one = || Ok(instance.permute(black_box(&mut state))?);
     time("permute", one, || Ok(instance.permute_batch(black_box(&mut states))?))
-}
-
-fn random<F: Field>(count: usize) -> Vec<F> {
-    let rng = &mut sample::seeded();
-    (0..count).map(|_| F::random(rng)).collect()
 }
 
 fn bench_compression<F: Field>(
@@ -48,7 +43,7 @@ fn bench_compression<F: Field>(
     arity: usize,
 ) -> Result<NativeTiming, Error> {
     let words = instance.compression(arity)?.node_words();
-    let children = random::<F>(BATCH * arity * words);
+    let children = sample::elements::<F>(&mut sample::seeded(), BATCH * arity * words);
     let (mut nodes, mut parents) =
         (children[..arity * words].to_vec(), vec![F::ZERO; BATCH * words]);
     let one = || {
