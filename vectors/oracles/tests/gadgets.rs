@@ -146,7 +146,10 @@ struct Host<'a>(&'a Instance<FieldOf<Secp256k1>>, bool);
 
 thread_local! {
     /// `Circuit::configure` takes no arguments.
-    static DESIGNS: Vec<Instance<FieldOf<Secp256k1>>> = designs();
+    static DESIGNS: [Instance<FieldOf<Secp256k1>>; 3] = {
+        let (all, skyscraper) = (designs(), Skyscraper::new(2, 18).unwrap());
+        [all[0].clone(), all[2].clone(), Instance::new("skyscraper", skyscraper).unwrap()]
+    };
 }
 
 impl Circuit<Halo2Secp256k1> for Host<'_> {
@@ -160,8 +163,8 @@ impl Circuit<Halo2Secp256k1> for Host<'_> {
     fn configure(meta: &mut plonk::ConstraintSystem<Halo2Secp256k1>) -> Self::Config {
         let (public, columns) = (meta.instance_column(), &mut Columns::new());
         meta.enable_equality(public);
-        let config = DESIGNS
-            .with(|it| BuilderConfig::new(meta, columns, &[&it[0], &it[2]], Layout::Balanced));
+        let config =
+            DESIGNS.with(|it| BuilderConfig::new(meta, columns, &it.each_ref(), Layout::Balanced));
         (config.with_byte_table(meta, columns), public)
     }
 
@@ -181,7 +184,7 @@ impl Circuit<Halo2Secp256k1> for Host<'_> {
 
 #[test]
 fn halo2_chips_give_the_native_result_and_no_other_and_are_certified() {
-    for instance in DESIGNS.with(|it| [it[0].clone(), it[2].clone()]) {
+    for instance in DESIGNS.with(Clone::clone) {
         let results = statement(&mut Native::new(), &instance, &inputs()).unwrap();
         let mut public =
             Vec::from_iter(inputs().into_iter().chain(results).map(Halo2Secp256k1::from_native));

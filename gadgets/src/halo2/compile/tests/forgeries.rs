@@ -7,9 +7,10 @@ use hashloom_native::builder::Swap;
 use hashloom_native::instances::*;
 use hashloom_native::internal::groestl::{mix_column, sbox};
 use hashloom_native::internal::{self, Op, Program};
-use hashloom_native::{Bar, Bn254 as F, Field, Word};
+use hashloom_native::primitives::Skyscraper;
+use hashloom_native::{Bar, Bn254 as F, Field, FieldOf, Permutation, Prime, Word};
 
-use crate::compile::forgery::ForgeryKind;
+use crate::compile::forgery::{ForgeryKind, Omission};
 use crate::halo2::compile::bar::Options;
 use crate::halo2::compile::block::Block;
 use crate::halo2::compile::forge::Cheat;
@@ -20,7 +21,7 @@ use crate::halo2::compile::system::{LocalColumn, Lookup, Position, System, Varia
 use crate::halo2::compile::table::{Entry, Table};
 use crate::halo2::compile::{Layout, comparison, glue};
 
-struct Judge {
+struct Judge<F: Field> {
     block: Block<F>,
     cells: HashMap<Position, usize>,
     tables: Vec<HashSet<Entry>>,
@@ -35,7 +36,7 @@ fn as_read(table: &Table, (tag, digit, image): Entry) -> Entry {
     )
 }
 
-impl Judge {
+impl<F: Field> Judge<F> {
     fn new(system: System<F>, layout: Layout) -> Self {
         let block = Block::new(system, layout);
         let cells: HashMap<_, _> = block.cells().map(|(cell, position)| (position, cell)).collect();
@@ -155,6 +156,54 @@ fn each_bar_has_one_split_of_the_words_that_come_closest_to_a_second() {
         }
         use ForgeryKind::*;
         assert!(tried.is_superset(&[WrappedDigits, WrappedFlags, BorrowedDigit, Image].into()));
+    }
+}
+
+/// Below 2²⁵⁶, a word has up to 255 false splits on the first prime, and almost never one on the second.
+#[test]
+fn skyscraper_has_one_witness_on_the_least_and_the_greatest_primes_that_it_takes() {
+    struct Least;
+    struct Greatest;
+
+    impl Prime for Least {
+        const NAME: &str = "2^248 + 81";
+        const MODULUS: &str = "0x100000000000000000000000000000000000000000000000000000000000051";
+    }
+
+    impl Prime for Greatest {
+        const NAME: &str = "2^256 - 189";
+        const MODULUS: &str = "0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff43";
+    }
+
+    fn check<F: Field>(layout: Layout, pair_bytes: bool) {
+        // The first round is a Bar, so the inputs choose the word that it splits.
+        let design = Skyscraper::<F>::reduced(2, "BS").unwrap();
+        let program = Program::trace(2, |state| design.rounds(state));
+        let judge = |omission| {
+            Judge::new(lower(&program, Options { layout, pair_bytes, omission }), layout)
+        };
+        let (sound, mut tried) = (judge(None), BTreeSet::new());
+        for first in [F::ZERO, -F::ONE, F::from(7).pow(1000)] {
+            let mut outputs = [first, F::ONE];
+            design.rounds(&mut outputs);
+            tried.extend(sound.check(&[first, F::ONE], &outputs));
+        }
+        use ForgeryKind::*;
+        assert!(tried.is_superset(&[WrappedDigits, WrappedFlags, BorrowedDigit, Image].into()));
+
+        // It is the check of the digits against p that stops the cheat.
+        let (unsound, inputs) = (judge(Some(Omission::Canonicity)), [F::ZERO, F::ONE]);
+        let mut surveyor = Cheat { survey: Some(Vec::new()), ..Cheat::default() };
+        surveyor.witness("", &unsound.block, &inputs, Some(0));
+        let forgery = surveyor.survey.unwrap().into_iter().find(|it| it.kind == WrappedDigits);
+        assert!(forgery.is_some());
+        let mut cheat = Cheat { forgery, ..Cheat::default() };
+        assert!(unsound.accepts(&cheat.witness("", &unsound.block, &inputs, Some(0))));
+    }
+    // The widest limbs come closest to wrapping round p.
+    for (layout, pair_bytes) in [(Layout::Packed, false), (Layout::Wide, true)] {
+        check::<FieldOf<Least>>(layout, pair_bytes);
+        check::<FieldOf<Greatest>>(layout, pair_bytes);
     }
 }
 
