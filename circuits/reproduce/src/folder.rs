@@ -11,6 +11,7 @@ use hashloom_circuits::{Backend, Error};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::reading::NEEDS_PROGRAM;
 use super::table::{Table, Verdict};
 use super::{Plan, Run, claims, plans, render};
 
@@ -69,10 +70,9 @@ impl Folder {
     pub fn finished(&self, plan: &Plan, run: &Run) -> Option<&Table> {
         let table = self.tables.get(plan.name)?;
         let is_new = |it: &Backend| it.is_built() && !table.backends.contains(&it.name().into());
-        let gaps = table.count(Verdict::NotMeasured);
-        // An empty table lacked an outside program, which may be there by now.
-        let can_fill_gaps =
-            gaps > 0 && (gaps == table.results.len() || Backend::ALL.iter().any(is_new));
+        // The outside program may be there by now.
+        let can_fill_gaps = table.gaps().any(|gap| gap.why.starts_with(NEEDS_PROGRAM))
+            || (table.count(Verdict::NotMeasured) > 0 && Backend::ALL.iter().any(is_new));
         ((run.quick || !table.quick) && !can_fill_gaps).then_some(table)
     }
 

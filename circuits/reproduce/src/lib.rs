@@ -5,6 +5,7 @@
 //!
 //! This crate serves `hashloom reproduce`, and **may change in any release.**
 
+mod algebraic;
 mod claims;
 mod folder;
 pub mod mpc;
@@ -12,6 +13,8 @@ mod mpyc;
 mod plan;
 mod plans;
 mod reading;
+#[cfg(feature = "plonky2")]
+mod recursion;
 mod render;
 mod table;
 

@@ -13,9 +13,9 @@ use hashloom_circuits::{Backend, Error, Settings};
 use hashloom_native::instances::Mode;
 use hashloom_native::internal::AnyInstance;
 
-use super::claims;
 use super::reading::Reading;
 use super::table::{Cell, Gap, Table, judge};
+use super::{algebraic, claims};
 
 /// One [`Reading`] for each quantity of the row with these keys.
 type Measure = fn(&Run, &[&str]) -> Result<Vec<Reading>, Error>;
@@ -154,12 +154,32 @@ pub struct Run {
     pass: cell::Cell<usize>,
     /// Whether MPyC is installed, or else how to get it.
     pub(super) mpyc: OnceCell<Result<(), String>>,
+    /// The same for Singular.
+    singular: OnceCell<Result<(), String>>,
 }
 
 impl Run {
     /// A `quick` run has smaller sizes and fewer samples.
     pub fn new(quick: bool) -> Self {
-        Self { quick, proved: RefCell::default(), pass: 0.into(), mpyc: OnceCell::new() }
+        let (proved, pass, mpyc, singular) = Default::default();
+        Self { quick, proved, pass, mpyc, singular }
+    }
+
+    /// The numbers that a script for Singular prints, or else why there are none.
+    pub(super) fn solve<const N: usize>(
+        &self,
+        is_in_reach: bool,
+        script: &str,
+    ) -> Result<Result<[usize; N], String>, Error> {
+        if let Err(how) = self.singular.get_or_init(algebraic::check_installed) {
+            return Ok(Err(how.clone()));
+        }
+        if !is_in_reach {
+            return Ok(Err("This system is too large for a run of this length.".into()));
+        }
+        let seconds = if self.quick { 10 } else { 120 };
+        let numbers = algebraic::solve(script, Duration::from_secs(seconds))?;
+        Ok(numbers.ok_or_else(|| format!("Singular did not finish in {seconds} s.")))
     }
 
     pub(super) fn settings(&self, layout: Option<&str>) -> Settings {
@@ -187,7 +207,7 @@ impl Run {
         })
     }
 
-    /// Sets up, proves and verifies one call once in each pass, for a table that times the setup.
+    /// Sets up, proves and verifies one call once in each pass, so that the samples of rows alternate.
     pub(super) fn set_up_and_prove(
         &self,
         (name, subject): (&str, &dyn Subject),

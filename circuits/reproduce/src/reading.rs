@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// How the reason starts for a cell that lacks an outside program.
+pub(super) const NEEDS_PROGRAM: &str = "This table needs";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Figure {
@@ -152,11 +155,16 @@ impl Reading {
     }
 
     /// The median and the spread of several samples of a time.
-    pub(super) fn of_samples(mut samples: Vec<f64>) -> Self {
+    fn of_samples(mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
         let last = samples.len() - 1;
         let median = samples[last / 2].midpoint(samples[last.div_ceil(2)]);
         Self::of_median(median, [samples[0], samples[last]])
+    }
+
+    /// A time from Singular's clock, which ticks every 10 ms. One that is shorter counts as a tick.
+    pub(super) fn of_seconds(milliseconds: usize) -> Self {
+        Self::of(milliseconds.max(10) as f64 / 1e3)
     }
 
     /// A figure from fitted constants, with two decimals.
@@ -176,8 +184,9 @@ impl Reading {
     /// One reading from those of all passes. Only a time without a spread can differ among them.
     pub(super) fn of_passes(passes: &[Self]) -> Self {
         let mut first = passes[0].clone();
-        let is_sample = |it: &Self| it.comparison == Comparison::Ranked && it.spread.is_none();
-        if passes.len() == 1 || !is_sample(&first) {
+        let is_time = matches!(first.value, Some(Figure::Decimal(_)));
+        let is_sample = is_time && first.comparison == Comparison::Ranked && first.spread.is_none();
+        if passes.len() == 1 || !is_sample {
             return first;
         }
         let merge = |figure: fn(&Self) -> Option<&Figure>| {

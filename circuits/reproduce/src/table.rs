@@ -63,6 +63,15 @@ pub(super) struct Conclusion {
     pub(super) claim: String,
     pub(super) verdict: Outcome,
     pub(super) evidence: String,
+    /// What a reader must know to weigh the verdict. Every form shows it.
+    pub(super) caveat: String,
+}
+
+impl Conclusion {
+    /// The evidence and then the caveat.
+    pub(super) fn details(&self) -> String {
+        format!("{} {}", self.evidence, self.caveat).trim().into()
+    }
 }
 
 /// Of two outcomes, the later one prevails.
@@ -184,7 +193,7 @@ impl Cell {
     /// The values that noise leaves possible for the measured figure.
     pub(super) fn range(&self) -> Option<[f64; 2]> {
         let value = self.measured.as_ref()?.number()?;
-        let units = ["(ns)", "(µs)", "(ms)", "(cycles/byte)"];
+        let units = ["(ns)", "(µs)", "(ms)", "(s)", "(cycles/byte)"];
         Some(match self.spread.filter(|&[low, high]| (low..=high).contains(&value)) {
             Some([low, high]) => [low / WIDER, high * WIDER],
             None if units.iter().any(|unit| self.quantity.ends_with(unit)) => {

@@ -117,14 +117,36 @@ fn the_tables_that_should_hold_exactly_do() {
 #[test]
 fn the_experiments_on_small_primes_and_the_bounds_bear_their_claims_out() {
     let folder = tempfile::tempdir().unwrap();
-    let names =
-        ["skyscraper-figure-6", "skyscraper-figure-8", "skyscraper-figure-9", "modes-bounds"];
+    let names = [
+        "skyscraper-figure-6",
+        "skyscraper-figure-8",
+        "skyscraper-figure-9",
+        "hydra-figure-4",
+        "modes-bounds",
+    ];
     counts(&folder, &names);
     for name in names {
         assert!(verdicts(&folder, name).iter().all(|it| it == "holds"), "{name}");
     }
     assert!(read(&folder, "skyscraper-figure-6.svg").contains("probability, log scale"));
-    assert_links_resolve(&read(&folder, "index.html"));
+    // Cubes of linear forms have only every third degree: 1 + 20, then + 84 + 220, and so on. The
+    // internal rounds have all C(4 + 4, 4) and C(16 + 4, 4).
+    assert_eq!(measured(&folder, "hydra-figure-4", "monomials"), [21, 325, 11935, 70, 4845]);
+
+    let page = read(&folder, "index.html");
+    assert_links_resolve(&page);
+    let (summary, _) = page.split_once("<h2 id=\"errata\">").unwrap();
+    for text in [summary, &read(&folder, "conclusions.md")] {
+        for words in ["describes version 1", "(section 4.1.3).", "does not check their proofs"] {
+            assert!(text.contains(words), "{words}");
+        }
+    }
+}
+
+/// The figures that we have for a quantity.
+fn measured(folder: &TempDir, name: &str, quantity: &str) -> Vec<u64> {
+    let cells = cells(folder, name).into_iter().filter(|it| it["quantity"] == quantity);
+    cells.filter_map(|it| it["measured"].as_u64()).collect()
 }
 
 fn assert_links_resolve(page: &str) {
@@ -163,13 +185,10 @@ fn judge(name: &str, keys: usize, measure: fn(f64) -> f64, noise: f64) -> Vec<St
 
 #[test]
 fn reversed_measurements_reverse_a_verdict_and_noise_leaves_it_unclear() {
-    assert_eq!(judge("skyscraper-4", 2, |time| time, 1.0), ["holds"; 3]);
-    assert_eq!(judge("skyscraper-4", 2, |time| time, 2.0), ["unclear"; 3]);
-    assert_eq!(judge("skyscraper-4", 2, |time| 1e6 / time, 1.0)[0], "reversed");
-    assert_eq!(
-        judge("skyscraper-4", 2, |time| time * time, 1.0),
-        ["holds", "reversed", "reversed"]
-    );
+    assert_eq!(judge("thesis-6.1", 3, |time| time, 1.0), ["holds"; 2]);
+    assert_eq!(judge("thesis-6.1", 3, |time| time, 2.0), ["unclear"; 2]);
+    assert_eq!(judge("thesis-6.1", 3, |time| 1e6 / time, 1.0)[0], "reversed");
+    assert_eq!(judge("thesis-6.1", 3, |time| time * time, 1.0), ["holds", "reversed"]);
     assert_eq!(judge("skyscraper-9", 1, |time| time, 1.0), ["holds"; 3]);
     assert_eq!(judge("skyscraper-9", 1, |time| 1e6 / time, 1.0), ["reversed"; 3]);
 }
@@ -178,6 +197,7 @@ fn reversed_measurements_reverse_a_verdict_and_noise_leaves_it_unclear() {
 #[test]
 fn no_claim_is_reversed_by_the_published_figures() {
     let mut tables = vec![
+        ("skyscraper-4", 2),
         ("skyscraper-8", 1),
         ("skyscraper-10", 2),
         ("skyscraper-12", 1),
@@ -189,6 +209,8 @@ fn no_claim_is_reversed_by_the_published_figures() {
         ("modes-plonky2", 3),
         ("groestl-1", 1),
         ("hydra-mpc", 2),
+        ("hydra-4", 1),
+        ("skyscraper-batch", 3),
     ];
     if cfg!(all(feature = "dusk", feature = "groth16")) {
         tables.extend([("thesis-6.4", 3), ("thesis-6.5", 3), ("modes-groth16", 3)]);
@@ -204,14 +226,57 @@ fn no_claim_is_reversed_by_the_published_figures() {
 fn without_python_the_table_of_parties_says_how_to_get_it() {
     let folder = tempfile::tempdir().unwrap();
     for _ in 0..2 {
-        let mut run = command(folder.path(), "reproduce hydra-mpc skyscraper-6 --out .".split(' '));
+        let arguments = "reproduce hydra-mpc hydra-delay skyscraper-6 --out .";
+        let mut run = command(folder.path(), arguments.split(' '));
         run.env("HASHLOOM_PYTHON", folder.path().join("no-python"));
         let run = finish(run);
         assert!(run.lines().concat().contains("pip install mpyc"));
         assert!(!run.stderr.contains("hydra-mpc is kept"));
     }
-    assert!(verdicts(&folder, "hydra-mpc").iter().all(|it| it == "not-tested"));
+    for name in ["hydra-mpc", "hydra-delay"] {
+        assert!(verdicts(&folder, name).iter().all(|it| it == "not-tested"));
+    }
     assert_eq!(verdicts(&folder, "skyscraper-6"), ["holds"; 2]);
+}
+
+#[test]
+fn without_singular_its_tables_say_how_to_get_it_and_trial_gives_the_papers_solutions() {
+    let folder = tempfile::tempdir().unwrap();
+    for _ in 0..2 {
+        let mut run = command(folder.path(), "reproduce skyscraper-14 hydra-4 --out .".split(' '));
+        run.env("HASHLOOM_SINGULAR", folder.path().join("no-singular"));
+        let run = finish(run);
+        assert!(
+            run.lines().concat().contains("apt-get install") && !run.stderr.contains("is kept")
+        );
+    }
+    assert_eq!(verdicts(&folder, "hydra-4"), ["not-tested"; 3]);
+    assert_eq!(verdicts(&folder, "skyscraper-14"), ["not-tested", "holds", "not-tested"]);
+    assert_eq!(measured(&folder, "skyscraper-14", "solutions by trial").len(), 37);
+    // These come from a separate model of the text.
+    let by_text = measured(&folder, "skyscraper-14", "solutions by the text");
+    assert_eq!(by_text[..15], [0, 0, 0, 2, 4, 0, 0, 2, 1, 2, 0, 0, 1, 0, 1]);
+}
+
+#[test]
+#[ignore = "it needs Singular, which .ci/slow installs"]
+fn singular_finds_the_papers_sizes_degrees_and_solutions() {
+    let folder = tempfile::tempdir().unwrap();
+    counts(&folder, &["skyscraper-14", "hydra-4"]);
+    assert_eq!(verdicts(&folder, "skyscraper-14")[..2], ["holds"; 2]);
+    assert!(measured(&folder, "skyscraper-14", "solutions").starts_with(&[1, 2, 3, 1, 3, 1, 1, 1]));
+    assert_eq!(verdicts(&folder, "hydra-4")[..2], ["holds"; 2]);
+    assert_eq!(measured(&folder, "hydra-4", "secret words found"), [12]);
+    assert_eq!(measured(&folder, "hydra-4", "degree"), [5]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_other_counts_of_a_batch_and_of_recursion_come_with_their_proofs() {
+    let folder = tempfile::tempdir().unwrap();
+    counts(&folder, &["skyscraper-batch", "thesis-recursion"]);
+    assert_eq!(measured(&folder, "skyscraper-batch", "k")[..2], [9, 17]);
+    assert_eq!(measured(&folder, "thesis-recursion", "public words passed on"), [4; 7]);
 }
 
 #[test]
@@ -222,6 +287,20 @@ fn three_parties_open_the_native_keystreams() {
     let outputs = cells(&folder, "hydra-mpc").into_iter().filter(|it| it["measured"] == "native");
     assert_eq!(outputs.count(), 16);
     assert_eq!(verdicts(&folder, "hydra-mpc")[..2], ["holds"; 2]);
+}
+
+#[test]
+#[ignore = "it needs Python with MPyC, which .ci/slow installs"]
+fn three_parties_wait_for_the_delay_in_each_round() {
+    let folder = tempfile::tempdir().unwrap();
+    counts(&folder, &["hydra-delay"]);
+    let times =
+        cells(&folder, "hydra-delay").into_iter().filter(|it| it["quantity"] == "time (ms)");
+    let times: Vec<_> = times.filter_map(|it| it["measured"].as_f64()).collect();
+    assert_eq!(times.len(), 5);
+    for (time, depth) in times.into_iter().zip([131.0, 107.0, 735.0, 79.0, 33.0]) {
+        assert!(time >= 10.0 * depth, "{time} ms for {depth} rounds");
+    }
 }
 
 #[test]
@@ -247,7 +326,9 @@ fn a_folder_of_the_release_opens_whole() {
         assert_eq!(now.lines().skip(1).collect::<Vec<_>>(), then);
         assert!(page.contains(&format!("<section id=\"{name}\">")));
     }
-    assert!(read(&folder, "skyscraper-4.md").contains("Claim (reversed): At arity 4"));
+    assert!(read(&folder, "hydra-2.md").contains("Claim (holds): From 32 words up"));
+    // That release did not time the plain rounds, and its kernel would make the comparison unfair.
+    assert!(read(&folder, "skyscraper-4.md").contains("Claim (not tested): Squaring"));
     assert_links_resolve(&page);
 }
 

@@ -1,6 +1,6 @@
 //! The claims of the Hydra paper.
 
-use super::trial::{Claim, Test, as_published, claim, less};
+use super::trial::{Claim, Test, as_published, at_least, below, claim, less};
 
 const PRECOMPUTED: &str = "precomputed";
 const ONLINE: &str = "online data (kilobytes)";
@@ -12,40 +12,47 @@ const WITH_SCHEDULES: &str = "*|!*(No KS)";
 const BARE_CIMINION: &str = "*,Ciminion (No KS)";
 const FROM_32: &str = "*,Hydra|!8,*|!16,*";
 const FITTED: &str = "The data come from our counts and fitted constants.";
+const OWN_PARAMETERS: &str = "The paper's own tests may have other parameters.";
 const OTHER_ENGINE: &str = "MPyC is not the paper's SPDZ, and runs in Python.";
 
 const fn beats(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
     less(quantity, rows, others).at_equal(&[0])
 }
 
-const COUNTS: Claim = claim(
-    "The ciphers have these rounds, precomputed elements and depths.",
+const COUNTS: Claim = claim("the tables of section 8 and Appendices J and K", "The ciphers \
+    have these rounds, precomputed elements and depths",
     &[as_published("rounds"), as_published(PRECOMPUTED), as_published("depth")],
 )
 .noting("Those are 3 of the table's 9 columns. The 3 of data are fitted, and the 3 of time are not measured.");
 
 const LEAST_WORK: Claim = claim(
-    "With key schedules counted, Hydra needs the least precomputation, and sends the least data.",
+    "section 8 and Appendix J",
+    "With key schedules counted, Hydra needs the least precomputation, and sends the least data",
     &[beats(PRECOMPUTED, HYDRA, WITH_SCHEDULES), beats(ONLINE, HYDRA, WITH_SCHEDULES)],
 )
 .noting(FITTED);
 
 const BEATS_BARE_CIMINION: Claim = claim(
-    "From 32 words up, Hydra needs less of both even than Ciminion without its key schedule.",
+    "section 8",
+    "From 32 words up, Hydra needs less of both even than Ciminion without its key schedule",
     &[beats(PRECOMPUTED, FROM_32, BARE_CIMINION), beats(ONLINE, FROM_32, BARE_CIMINION)],
 )
 .noting(FITTED);
 
-const TIMES: Claim =
-    claim("Hydra takes the least time in MP-SPDZ, with key schedules counted.", &[])
-        .noting("We do not run MP-SPDZ. The table hydra-mpc has times from another engine.");
+const TIMES: Claim = claim(
+    "section 8",
+    "In MP-SPDZ, Hydra takes the least time for both phases, with key schedules counted",
+    &[],
+)
+.noting("We do not run MP-SPDZ. The table hydra-mpc has times from another engine.");
 
 const TABLE_1: &[Claim] = &[COUNTS, LEAST_WORK, TIMES];
 
 const TABLE_2: &[Claim] = &[
     COUNTS,
     claim(
-        "Without its key schedule, Ciminion needs less precomputation than Hydra for 8 words.",
+        "section 8",
+        "Without its key schedule, Ciminion needs less precomputation than Hydra for 8 words",
         &[beats(PRECOMPUTED, "8,Ciminion*", HYDRA)],
     ),
     BEATS_BARE_CIMINION,
@@ -56,40 +63,100 @@ const TABLES_5_AND_6: &[Claim] = &[COUNTS, LEAST_WORK, BEATS_BARE_CIMINION, TIME
 const TABLE_7: &[Claim] = &[
     COUNTS,
     claim(
-        "Hydra needs less precomputation and data than HadesMiMC, whatever its linear layer.",
+        "Appendix K",
+        "Hydra needs less precomputation and data than HadesMiMC, whatever its linear layer",
         &[beats(PRECOMPUTED, HYDRA, "*"), beats(ONLINE, HYDRA, "*")],
     )
     .noting(FITTED),
-    claim("With a cheap linear layer, HadesMiMC is faster than Hydra online.", &[])
+    claim("Appendix K", "With a cheap linear layer, HadesMiMC is faster than Hydra online", &[])
         .noting("We do not run MP-SPDZ, nor that insecure variant."),
 ];
 
 const BETWEEN_PARTIES: &[Claim] = &[
-    claim(
-        "A keystream takes as many rounds of messages as the paper's depth.",
+    claim("section 8", "A keystream takes as many rounds of messages as the paper's depth",
         &[as_published("rounds")],
     ),
-    claim(
-        "With key schedules counted, Hydra sends the least data.",
+    claim("section 8 and Appendix J", "With key schedules counted, Hydra sends the least data",
         &[beats(SENT, HYDRA, WITH_SCHEDULES)],
     )
     .noting("MPyC is not the paper's SPDZ, and adds 12 bytes to each message."),
-    claim("Hydra is faster than Ciminion.", &[beats(TIME, HYDRA, "*,Ciminion")])
+    claim("section 8", "Hydra is faster online than Ciminion", &[beats(TIME, HYDRA, "*,Ciminion")])
         .noting(OTHER_ENGINE),
-    claim(
-        "Hydra is faster than HadesMiMC and Rescue.",
+    claim("section 8", "On a fast network, Hydra is faster online than HadesMiMC and Rescue",
         &[beats(TIME, HYDRA, "*,HadesMiMC|*,Rescue")],
     )
+    .if_reversed(
+        "This comes from our engine. A round of messages costs MPyC far more than it costs MP-SPDZ, \
+         as on a slow network, where the paper itself expects Hydra's greater depth to lose.",
+    )
     .noting(OTHER_ENGINE),
-    claim(
-        "Without its key schedule, Ciminion is faster than Hydra online.",
+    claim("section 8", "Without its key schedule, Ciminion is faster than Hydra online",
         &[beats(TIME, BARE_CIMINION, HYDRA)],
     )
     .noting(OTHER_ENGINE),
-    claim(
-        "From 32 words up, Hydra sends less than Ciminion without its key schedule.",
+    claim("section 8", "From 32 words up, Hydra sends less than Ciminion without its key schedule",
         &[beats(SENT, FROM_32, BARE_CIMINION)],
     ),
+];
+
+const WITH_DELAY: &[Claim] = &[
+    claim(
+        "section 8",
+        "With a long delay, Hydra is slower online than HadesMiMC and Rescue",
+        &[less(TIME, "*,HadesMiMC|*,Rescue", HYDRA).at_equal(&[0, 1])],
+    )
+    .noting(OTHER_ENGINE),
+    claim(
+        "section 8",
+        "Ciminion then keeps up only without its key schedule, which we take to be within twice \
+         Hydra's time",
+        &[
+            less(TIME, BARE_CIMINION, HYDRA).times(2.0).at_equal(&[0, 1]),
+            less(TIME, HYDRA, "*,Ciminion").times(0.5).at_equal(&[0, 1]),
+        ],
+    )
+    .noting(OTHER_ENGINE),
+];
+
+const TABLE_4: &[Claim] = &[
+    claim(
+        "Appendix I.2",
+        "Two heads of r rounds give 2r + 2 quadratic equations in 2r - 2 variables",
+        &[as_published("variables"), as_published("equations")],
+    ),
+    claim(
+        "Appendix I.2",
+        "They reach the degree of a semi-regular system, and the basis shows the one solution",
+        &[as_published("degree"), as_published("secret words found")],
+    )
+    .noting("Our heads add their input to their output, as section 4 asks. The appendix does not say so."),
+    claim(
+        "section 7.4",
+        "They take about as long as a random system, which we take to be within a factor of 3",
+        &[
+            below("time (s)", "random system (s)", "*").times(3.0),
+            below("random system (s)", "time (s)", "*").times(3.0),
+        ],
+    )
+    .noting("Singular's algorithm is not the paper's F4, and each time is one sample."),
+];
+
+const FIGURE_4: &[Claim] = &[
+    claim(
+        "Appendix G.2",
+        "The external rounds fall short of the most monomials, and one more round makes up for that",
+        &[
+            below("monomials", "most possible", "external,*"),
+            below("most a round earlier", "monomials", "external,*"),
+        ],
+    )
+    .noting(OWN_PARAMETERS),
+    claim(
+        "Appendix G.2",
+        "The internal rounds come closer to the most, and can reach it",
+        &[less("share (%)", "external,*", "internal,*"), at_least("share (%)", "internal,1", 100.0)],
+    )
+    .noting(OWN_PARAMETERS),
 ];
 
 pub(super) fn of(table: &str) -> &'static [Claim] {
@@ -98,6 +165,9 @@ pub(super) fn of(table: &str) -> &'static [Claim] {
         "hydra-2" => TABLE_2,
         "hydra-5" | "hydra-6" => TABLES_5_AND_6,
         "hydra-7" => TABLE_7,
+        "hydra-4" => TABLE_4,
+        "hydra-figure-4" => FIGURE_4,
+        "hydra-delay" => WITH_DELAY,
         "hydra-mpc" => BETWEEN_PARTIES,
         _ => &[],
     }

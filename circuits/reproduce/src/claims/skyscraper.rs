@@ -5,106 +5,133 @@ use super::trial::{Claim, as_published, at_least, at_most, below, claim, less};
 const NS: &str = "time (ns)";
 const MICROS: &str = "time (µs)";
 const MS: &str = "time (ms)";
-const PERMUTATION: &str = "permutation (ns)";
+
+const AREA_DEGREE: &str = "area-degree product";
+const PER_CALL: &str = "prove per call (ms)";
 
 const OTHERS_ON_BLS: &str = "*bls12-381*|!*skyscraper*";
-const TUNED: &str =
-    "Only our width 2 has a tuned kernel, so this judges our code as well as the design.";
+const BYTES: &str = "The time of SHA-256 depends on the processor's instructions for it.";
+const OTHER_CODE: &str =
+    "Each hash runs our fastest code for one call, and the paper has the designers' code.";
 
-const TABLE_3: &[Claim] =
-    &[claim("The examples follow from the definition of a Bar.", &[as_published("*")])];
+const TABLE_3: &[Claim] = &[claim(
+    "section 2.3",
+    "The examples follow from the definition of a Bar",
+    &[as_published("*")],
+)];
 
-const TABLE_4: &[Claim] = &[
-    claim(
-        "Squaring in the extension field is faster than a Type-3 Feistel network with an MDS matrix.",
-        &[less(PERMUTATION, "1,4|1,6", "Type-3,*").at_equal(&[1])],
-    )
-    .noting("Both run their plain descriptions here."),
-    claim(
-        "In a sponge, the state over F_p² absorbs an element in the least time.",
-        &[less(PERMUTATION, "1,4", "1,2").times(3.0), less(PERMUTATION, "1,4", "1,6").times(0.6)],
-    )
-    .noting(TUNED),
-    claim(
-        "At arity 4, one call over F_p² is faster than the three calls over F_p that it replaces.",
-        &[less(PERMUTATION, "1,4", "1,2").times(3.0)],
-    )
-    .noting(TUNED),
-];
+const TABLE_4: &[Claim] = &[claim(
+    "section 3.4",
+    "Squaring in the extension field is faster than a Type-3 Feistel network with an MDS matrix",
+    &[less("without a kernel (ns)", "1,4|1,6", "Type-3,*").at_equal(&[1])],
+)
+.noting(
+    "Both run their plain rounds, in which the factor 1/σ costs a product that the paper saves.",
+)];
 
 const TABLE_6: &[Claim] = &[
-    claim("Lemma 7 counts the fixed points exactly.", &[as_published("*")]),
-    claim("It improves on Monolith's estimate.", &[below("by enumeration", "(7/4)^t", "*")]),
+    claim("section 4.1.3", "Lemma 7 counts the fixed points exactly", &[as_published("*")]),
+    claim(
+        "section 4.1.3",
+        "It improves on Monolith's estimate",
+        &[below("by enumeration", "(7/4)^t", "*")],
+    ),
 ];
 
 const TABLE_7: &[Claim] = &[claim(
-    "Equation 25 puts a Gröbner-basis attack on 10 rounds at 2^(355.9 w + 7), far above 2^124.",
+    "section 4.3.2",
+    "Equation 25 puts a Gröbner-basis attack on 10 rounds at 2^(355.9 w + 7), far above 2^124",
     &[as_published("*")],
 )
 .noting("This checks the arithmetic, and not the conjecture on which the equation rests.")];
 
 const TABLE_8: &[Claim] = &[
     claim(
-        "Skyscraper is the fastest hash on the big prime.",
+        "section 5.1",
+        "Skyscraper is the fastest hash on the big prime",
         &[less(NS, "skyscraper1-*", OTHERS_ON_BLS)],
     ),
     claim(
-        "It is within a small factor of SHA-3, which we take to be 3.",
+        "section 1.2",
+        "It is within a small factor of SHA-3, which we take to be 3",
         &[less(NS, "skyscraper1-*", "SHA3-256").times(3.0)],
     ),
     claim(
+        "section 1.2",
         "It is on a par with the best hashes on the small prime, which we take to be within a \
-         factor of 2.",
+         factor of 2",
         &[less(NS, "skyscraper1-*", "*goldilocks*").times(2.0)],
-    ),
+    )
+    .if_reversed(OTHER_CODE),
 ];
 
 const TABLE_9: &[Claim] = &[
     claim(
-        "On long messages, Skyscraper is still the fastest hash on the big prime.",
+        "section 5.2",
+        "On long messages, Skyscraper is still the fastest hash on the big prime",
         &[less(MICROS, "skyscraper1-*", OTHERS_ON_BLS)],
     ),
     claim(
-        "Its state over F_p² is the fastest of the three.",
+        "section 5.2",
+        "Its state over F_p² is the fastest of the three",
         &[less(MICROS, "skyscraper1-*-t4", "skyscraper1-*")],
     )
-    .noting(TUNED),
+    .if_reversed(
+        "This comes from our faster code: our kernels reduce once for each coefficient of a square, \
+         and F_p³ costs far less than in the paper. The three states are then close.",
+    )
+    .noting("The paper reads the same from Table 4, and we count it once."),
     claim(
-        "Monolith and SHA-256 are faster than Skyscraper.",
+        "section 5.2",
+        "Monolith and SHA-256 are faster than Skyscraper",
         &[less(MICROS, "monolith-*|SHA-256", "skyscraper1-*")],
-    ),
+    )
+    .noting(BYTES),
 ];
 
 const TABLE_10: &[Claim] = &[
     claim(
-        "Skyscraper builds a tree fastest on the big prime, at both arities.",
+        "section 5.3",
+        "Skyscraper builds a tree fastest on the big prime, at both arities",
         &[less(MS, "?,skyscraper1-*", OTHERS_ON_BLS).at_equal(&[0])],
     ),
     claim(
-        "No hash on the small prime is faster, except perhaps Monolith.",
+        "section 5.3",
+        "Of the hashes on the small prime, only Monolith may be faster",
         &[less(MS, "2,skyscraper1-*", "*goldilocks*|!*monolith*")],
-    ),
+    )
+    .if_reversed(OTHER_CODE),
     claim(
-        "At arity 2, it is faster than SHA-3, and slower than BLAKE2s and SHA-256.",
+        "section 5.3",
+        "At arity 2, it is faster than SHA-3, and slower than BLAKE2s and SHA-256",
         &[
             less(MS, "2,skyscraper1-*", "2,SHA3-256"),
             less(MS, "2,BLAKE2s|2,SHA-256", "2,skyscraper1-*"),
         ],
-    ),
+    )
+    .noting(BYTES),
     claim(
-        "It is faster at arity 4 than at arity 2.",
+        "section 5.3",
+        "It is faster at arity 4 than at arity 2",
         &[less(MS, "4,skyscraper1-*", "2,skyscraper1-*")],
     )
-    .noting(TUNED),
+    .if_reversed(
+        "The paper's margin is 5 %. Our kernel for F_p reduces lazily, and that for F_p² does not.",
+    ),
 ];
 
 const TABLE_11: &[Claim] = &[
-    claim("A Bar takes 8 + 3m witnesses, 10 constraints and 2m lookups.", &[as_published("*")])
-        .noting(
-            "That is the circuit of section 6.2, which lacks the condition of Appendix B's step 4.",
-        ),
     claim(
-        "The check of Appendix B accepts every canonical split, and no other.",
+        "section 6.2",
+        "A Bar takes 8 + 3m witnesses, 10 constraints and 2m lookups",
+        &[as_published("*")],
+    )
+    .noting(
+        "That is the circuit of section 6.2, which lacks the condition of Appendix B's step 4.",
+    ),
+    claim(
+        "Appendix B",
+        "The check of Appendix B accepts every canonical split, and no other",
         &[
             at_least("accepted with step 4 (%)", "*", 100.0),
             at_most("false splits accepted with step 4", "*", 0.0),
@@ -114,27 +141,42 @@ const TABLE_11: &[Claim] = &[
 
 const TABLE_12: &[Claim] = &[
     claim(
-        "Skyscraper needs fewer witnesses than Reinforced Concrete, and has a smaller area-degree \
-         product.",
+        "section 6.3",
+        "With 16-bit tables, Skyscraper needs fewer witnesses and lookups than Reinforced Concrete, \
+         and has a smaller area-degree product",
         &[
-            less("witnesses", "skyscraper1-*", "reinforced-*"),
-            less("area-degree product", "skyscraper1-*", "reinforced-*"),
+            less("witnesses", "skyscraper1-*-t2", "reinforced-*").at_best(),
+            less("lookups", "skyscraper1-*-t2", "reinforced-*").at_best(),
+            less(AREA_DEGREE, "skyscraper1-*-t2", "reinforced-*").at_best(),
         ],
+    )
+    .noting(
+        "Each side has the least count of any circuit in the table. Our chip for Reinforced Concrete \
+         is much leaner than the paper's count, so the margins are smaller.",
     ),
-    claim("It also needs fewer lookups.", &[less("lookups", "skyscraper1-*", "reinforced-*")]).noting(
-        "This sets the paper's circuit against our chip for Reinforced Concrete, which is leaner \
-         than the one that the paper counts. Our own chip for Skyscraper is under \"our best\".",
+    claim(
+        "section 6.3",
+        "With 8-bit tables it is still the more efficient, which we take to mean that product",
+        &[less(AREA_DEGREE, "skyscraper1-*32", "reinforced-*")],
+    )
+    .noting(
+        "That is the paper's circuit against our chip for Reinforced Concrete, which has fewer \
+         witnesses and lookups. Our own chip for Skyscraper has a higher degree and a larger product.",
     ),
 ];
 
 const TABLE_13: &[Claim] = &[
-    claim(
-        "With the 8-bit table, one call proves at about half of Poseidon's speed, which we take to \
-         be at least a third.",
+    claim("section 6.4", "With the 8-bit table, one call proves at about half of Poseidon's \
+        speed, which we take to \
+         be at least a third",
         &[less("prove (ms)", "skyscraper1-*,32", "Poseidon,").times(3.0)],
-    ),
-    claim(
-        "The 16-bit table saves rows, but needs a far larger circuit for one call.",
+    )
+    .if_reversed(
+        "The table needs 2^9 rows and Poseidon 2^6. So the ratio grows as the prover's fixed costs \
+         shrink, and with fewer threads. The paper does not give its threads.",
+    )
+    .noting("The paper's circuit is not public, so this is our narrow chip against that of halo2_gadgets."),
+    claim("section 6.4", "The 16-bit table saves rows, but needs a far larger circuit for one call",
         &[
             less("rows", "skyscraper1-*,16", "skyscraper1-*,32"),
             less("k", "skyscraper1-*,32", "skyscraper1-*,16"),
@@ -142,28 +184,67 @@ const TABLE_13: &[Claim] = &[
     ),
 ];
 
+const BATCH: &[Claim] = &[
+    claim(
+        "section 6.4",
+        "884 calls fit in the 2^17 rows that the 16-bit table needs for one",
+        &[at_most("k", "skyscraper1-*,16,884", 17.0)],
+    ),
+    claim(
+        "section 6.4",
+        "A large batch amortises that table, which we take to mean that a call then costs less than \
+         a lone one with the 8-bit table",
+        &[less(PER_CALL, "skyscraper1-*,16,884", "skyscraper1-*,1")],
+    )
+    .noting("Poseidon gains from a batch too, and the paper does not say that Skyscraper overtakes it."),
+];
+
+const TABLE_14: &[Claim] = &[
+    claim(
+        "section 4.3.2",
+        "With N Bars, the model has (m + 1)N + 1 variables, (m + 2)N + 1 equations, and degree 16",
+        &[as_published("variables"), as_published("equations"), as_published("highest degree")],
+    ),
+    claim(
+        "Appendix A",
+        "The small problems have these numbers of solutions",
+        &[as_published("solutions by trial"), as_published("solutions")],
+    )
+    .noting(
+        "They do without the factor 1/σ, with little-endian constants and with the rotation rounded \
+         down. The function of the text has other counts, in a model of the same size.",
+    ),
+    claim("Conjecture 2 in section 4.3.2", "The degree of regularity is at least 2^s", &[])
+        .noting("That is the degree that F4 reaches, and Singular has another algorithm."),
+];
+
 const FIGURE_6: &[Claim] = &[
     claim(
-        "Without its rotation, a Bar doubles its input with a probability of at least p^-0.364.",
+        "section 4.1.3",
+        "Without its rotation, a Bar doubles its input with a probability of at least p^-0.364",
         &[below("lower bound", "without rotation", "*").or_equal()],
     ),
     claim(
-        "That probability is at most about three times the bound.",
+        "section 4.1.3",
+        "That probability is at most about three times the bound",
         &[below("without rotation", "upper bound", "*").or_equal()],
     ),
     claim(
-        "The rotation destroys this approximation.",
+        "section 4.1.3",
+        "The rotation destroys this approximation",
         &[below("with rotation", "lower bound", "*|!*,1")],
     ),
 ];
 
 const FIGURE_8: &[Claim] = &[
     claim(
-        "The S-box spoils the approximation 2^8 x of the rotation alone.",
+        "section 4.1.3",
+        "The S-box spoils the approximation 2^8 x of the rotation alone",
         &[below("2^8 x", "2^8 x without the S-box", "*")],
     ),
     claim(
-        "From p = 2^10 up, none of these approximations has a probability above p^-0.5.",
+        "section 4.1.3",
+        "From p = 2^10 up, none of these approximations has a probability above p^-0.5",
         &[
             below("2^8 x", "square root of p", "*|!9|!10").or_equal(),
             below("2^9 x", "square root of p", "*|!9|!10").or_equal(),
@@ -174,12 +255,14 @@ const FIGURE_8: &[Claim] = &[
 
 const FIGURE_9: &[Claim] = &[
     claim(
-        "On every prime tried, the polynomial of a Bar has the maximum degree.",
+        "section 4.3.1",
+        "On every prime tried, the polynomial of a Bar has the maximum degree",
         &[as_published("of maximum degree")],
     )
     .noting("The paper does not list its primes, so ours may be others."),
     claim(
-        "The polynomials are dense, which we take to be at least 90 % of all monomials.",
+        "section 4.3.1",
+        "The polynomials are dense, which we take to be at least 90 % of all monomials",
         &[at_least("least density (%)", "*", 90.0)],
     ),
 ];
@@ -196,6 +279,8 @@ pub(super) fn of(table: &str) -> &'static [Claim] {
         "skyscraper-11" => TABLE_11,
         "skyscraper-12" => TABLE_12,
         "skyscraper-13" => TABLE_13,
+        "skyscraper-batch" => BATCH,
+        "skyscraper-14" => TABLE_14,
         "skyscraper-figure-6" => FIGURE_6,
         "skyscraper-figure-8" => FIGURE_8,
         "skyscraper-figure-9" => FIGURE_9,

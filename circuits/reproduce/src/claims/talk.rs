@@ -8,6 +8,8 @@ const PROVE: &str = "prove (ms)";
 const COLLISION: &str = "collision (bits)";
 const PREIMAGE: &str = "preimage (bits)";
 const INDIFFERENTIABLE: &str = "indifferentiability (bits)";
+const SAVED: &str = "saved on selections (%)";
+const INFERRED: &str = "The talk gives no widths or round numbers, and ours are inferred.";
 const FORMULAS: &str = "This evaluates the talk's bounds, and does not check their proofs.";
 
 /// Among the modes of one primitive at one arity.
@@ -22,7 +24,8 @@ const fn weaker(quantity: &'static str, rows: &'static str, others: &'static str
 
 const BOUNDS: &[Claim] = &[
     claim(
-        "ELC-P and PGV-ELC resist collisions and preimages as well as their digests allow.",
+        "the slide that compares the bounds",
+        "ELC-P and PGV-ELC resist collisions and preimages as well as their digests allow",
         &[
             below("digest (bits)", PREIMAGE, "*ELC*").or_equal(),
             below("digest (bits)", COLLISION, "*ELC*").times(2.0).or_equal(),
@@ -30,7 +33,8 @@ const BOUNDS: &[Claim] = &[
     )
     .noting(FORMULAS),
     claim(
-        "A sponge resists them less well, if its capacity is smaller than its digest.",
+        "the slide that compares the bounds",
+        "A sponge resists them less well, if its capacity is smaller than its digest",
         &[
             weaker(COLLISION, "*,16,14,sponge", "*ELC*"),
             weaker(PREIMAGE, "*,16,14,sponge", "*ELC*"),
@@ -38,7 +42,8 @@ const BOUNDS: &[Claim] = &[
     )
     .noting(FORMULAS),
     claim(
-        "With expansion, ELC-P is closer to a random oracle than PGV-ELC on as many words.",
+        "the slide that compares the bounds",
+        "With expansion, ELC-P is closer to a random oracle than PGV-ELC on as many words",
         &[weaker(INDIFFERENTIABLE, "*PGV-ELC|!*,4,4,*|!*,16,16,*", "*ELC-P")],
     )
     .noting(
@@ -48,64 +53,69 @@ const BOUNDS: &[Claim] = &[
 ];
 
 const NATIVE: &[Claim] = &[
-    claim(
-        "With a light key schedule, as HADES has, PGV is the fastest mode from arity 4 up.",
+    claim("the slide on plain performance", "With a light key schedule, as HADES has, PGV is the fastest mode from arity 4 up",
         &[beats(TIME, "hades*,4,pgv|hades*,8,pgv", "*")],
-    ),
-    claim(
-        "On a long state, PGV is the fastest even with Rescue's heavy schedule.",
+    )
+    .noting("The slide says so without a limit, but its own table has LC-P ahead at arity 2 on the big field."),
+    claim("the slide on plain performance", "On a long state, PGV is the fastest even with Rescue's heavy schedule",
         &[beats(TIME, "rescue*goldilocks,8,pgv", "*")],
-    ),
-    claim(
-        "With a heavy schedule and a short state, LC-P is faster than PGV.",
+    )
+    .noting(INFERRED),
+    claim("the slide on plain performance", "With a heavy schedule and a short state, LC-P is faster than PGV",
         &[beats(TIME, "rescue*bls12-381,?,lc-p", "*pgv")],
-    ),
-    claim("LC-P is faster than a sponge.", &[beats(TIME, "*lc-p", "*sponge")]),
+    )
+    .noting(INFERRED),
+    claim("the table on plain performance", "LC-P is faster than a sponge", &[beats(TIME, "*lc-p", "*sponge")]),
 ];
 
 const GROTH16: &[Claim] = &[
     claim(
-        "LC-P needs fewer constraints than a sponge.",
+        "the table on Groth16",
+        "LC-P needs fewer constraints than a sponge",
         &[beats("constraints", "*lc-p", "*sponge")],
     ),
     claim(
-        "PGV needs the fewest constraints for HADES from arity 4 up, and the most for Rescue.",
+        "the table on Groth16",
+        "PGV needs the fewest constraints for HADES from arity 4 up, and the most for Rescue",
         &[
             beats("constraints", "hades*,4,pgv|hades*,8,pgv", "*"),
             beats("constraints", "rescue*|!*pgv", "*pgv"),
         ],
     ),
     claim(
-        "The proving times follow: PGV is the fastest for HADES there, and the slowest for Rescue.",
+        "the table on Groth16",
+        "The proving times follow: PGV is the fastest for HADES there, and the slowest for Rescue",
         &[beats(PROVE, "hades*,4,pgv|hades*,8,pgv", "*"), beats(PROVE, "rescue*|!*pgv", "*pgv")],
     ),
 ];
 
 const PLONKY2: &[Claim] = &[
-    claim(
-        "PGV needs the fewest gates, and a sponge the most.",
+    claim("the table on Plonky2", "PGV needs the fewest gates, and a sponge the most",
         &[beats("gates", "*pgv", "*"), beats("gates", "*lc-p", "*sponge")],
     ),
-    claim("PGV proves the fastest.", &[beats(PROVE, "*pgv", "*")]),
+    claim("the table on Plonky2", "PGV proves the fastest", &[beats(PROVE, "*pgv", "*")]).noting("Circuits that are padded to the same power of two differ by little more than their proof of work."),
 ];
 
 const MERKLE: &[Claim] = &[
     claim(
-        "The full opening saves up to 15 %, if the baseline makes t² selections on each level.",
-        &[at_least("saved on selections (%)", "the best*", 15.0)],
-    ),
-    claim(
-        "It saves as much if the baseline swaps the node into place.",
-        &[at_least("saved on swaps (%)", "the best*", 15.0)],
+        "the slide on arities",
+        "The full opening saves up to 15 %",
+        &[at_least(SAVED, "the best*", 15.0)],
     )
-    .noting("The talk names no baseline, so it may not mean this one."),
-    claim(
-        "The saving grows with the arity.",
-        &[
-            less("saved on selections (%)", "*,2,*", "*,4,*").at_equal(&[0]),
-            less("saved on selections (%)", "*,4,*", "*,8,*").at_equal(&[0]),
-        ],
+    .noting(
+        "The talk names no baseline, and we take one with t² selections on each level. Against an \
+         opening that swaps the node into place, the saving is far smaller.",
     ),
+    claim(
+        "the slide on arities",
+        "The saving grows with the arity, and is larger for a more compact compression function",
+        &[
+            less(SAVED, "*,2,*", "*,4,*").at_equal(&[0]),
+            less(SAVED, "*,4,*", "*,8,*").at_equal(&[0]),
+            less(SAVED, "rescue*|!*,2,*", "hades*").at_equal(&[1]),
+        ],
+    )
+    .noting("At arity 2 both functions save 1 %, so they are compared from arity 4 up."),
 ];
 
 pub(super) fn of(table: &str) -> &'static [Claim] {

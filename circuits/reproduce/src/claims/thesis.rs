@@ -1,106 +1,149 @@
 //! The claims of Mitjans Llorach's thesis.
 
-use super::trial::{Claim, Test, as_published, claim, less};
+use super::trial::{Claim, Test, as_published, at_least, claim, less};
 
 const TIME: &str = "time (µs)";
 const SETUP: &str = "setup (ms)";
 const PROVE: &str = "prove (ms)";
 const GATES: &str = "constraints";
 
+const PADDED: &str = "Circuits that are padded to the same power of two take about the same time.";
+
 const fn at_each_width(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
     less(quantity, rows, others).at_equal(&[0])
 }
 
 const TABLE_5_1: &[Claim] = &[claim(
-    "The round numbers are those of the designers' rules.",
+    "section 5.1",
+    "The round numbers are those of the designers' rules",
     &[as_published("rounds").in_rows("*|!*Rescue*")],
 )
 .noting("Rescue is left out: the thesis means RPO, whose designers do give 7 rounds.")];
 
-const TABLE_5_2: &[Claim] =
-    &[claim("The round numbers are those of the designers' rules.", &[as_published("rounds")])
-        .noting("The table gives the reason for each one that differs.")];
+const TABLE_5_2: &[Claim] = &[claim(
+    "section 5.2, which refers to chapter 4",
+    "The round numbers are those of the designers' rules",
+    &[as_published("rounds").in_rows("*|!5,Poseidon")],
+)
+.if_reversed("Anemoi's numbers are from an older table, and the thesis' own equation 4.29 gives ours.")
+.noting("Poseidon at width 5 is left out: the thesis took Dusk's, which has more than the rule asks for.")];
 
 const TABLE_6_1: &[Claim] = &[
-    claim("Arion and Griffin are the fastest.", &[less(TIME, "*Arion,4|*Griffin*", "*|!*Arion*")])
-        .noting("Of these, our Poseidon is tuned the most."),
-    claim("Rescue and Anemoi are the slowest.", &[less(TIME, "*|!*RPO*|!*Anemoi*", "*")]),
     claim(
-        "Poseidon is about as fast as Arion and Griffin, which we take to be within a factor of 3.",
+        "section 6.2",
+        "Arion, Griffin and Poseidon are faster than Rescue and Anemoi",
+        &[less(TIME, "*Arion,4|*Griffin*|*Poseidon*", "*RPO*|*Anemoi*")],
+    )
+    .if_reversed("RPO has a tuned kernel here, and Arion and Griffin run their plain rounds.")
+    .noting(
+        "Arion has the 4 rounds of the thesis' text. The row with 8 is ours, and is not judged.",
+    ),
+    claim(
+        "sections 6.2 and 7.1",
+        "Poseidon is about as fast as Arion and Griffin, which we take to be within a factor of 3",
         &[
             less(TIME, "*Poseidon*", "*Arion,4|*Griffin*").times(3.0),
             less(TIME, "*Arion,4|*Griffin*", "*Poseidon*").times(3.0),
         ],
+    )
+    .if_reversed(
+        "This comes from our faster code: Poseidon has a vector kernel, and the other two wait for \
+         one root in each round.",
     ),
 ];
 
 const TABLE_6_2: &[Claim] = &[
     claim(
-        "Poseidon takes the longest to prove.",
+        "section 6.2",
+        "Poseidon takes the longest to prove",
         &[less(PROVE, "*|!*Poseidon*|!*Arion,8", "*Poseidon*")],
-    ),
+    )
+    .noting(PADDED),
     claim(
-        "Rescue, Griffin and Anemoi prove faster than Arion.",
+        "section 7.1",
+        "Rescue, Griffin and Anemoi prove faster than Arion",
         &[less(PROVE, "*RPO*|*Griffin*|*Anemoi*", "*Arion,4")],
-    ),
+    )
+    .noting(PADDED),
     claim(
-        "Anemoi, Griffin and Arion have the shortest setup.",
+        "section 6.2",
+        "Anemoi, Griffin and Arion have the shortest setup",
         &[less(SETUP, "*Anemoi*|*Griffin*|*Arion,4", "*Poseidon*|*RPO*")],
     ),
 ];
 
 const TABLE_6_3: &[Claim] = &[
-    claim("Poseidon and Arion are the fastest.", &[at_each_width(TIME, "*Poseidon*|*Arion*", "*")]),
-    claim(
-        "Rescue and Anemoi are the slowest.",
+    claim("section 6.3", "Poseidon and Arion are the fastest", &[at_each_width(TIME, "*Poseidon*|*Arion*", "*")]),
+    claim("section 6.3", "Rescue and Anemoi are the slowest",
         &[at_each_width(TIME, "*|!*Rescue*|!*Anemoi*", "*")],
     ),
-    claim(
-        "Poseidon is the fastest on small states.",
+    claim("section 7.1", "Poseidon is the fastest on small states",
         &[at_each_width(TIME, "4,Poseidon*|5,Poseidon*", "*")],
     ),
-    claim(
-        "Arion is the fastest on large states (section 7.1).",
+    claim("section 7.1", "Arion is the fastest on large states",
         &[at_each_width(TIME, "8,Arion*", "*")],
     )
-    .noting("Our Poseidon has cheap partial rounds, so its time grows slowly with the width."),
+    .if_reversed(
+        "This comes from our faster code: our Poseidon has sparse matrices in its partial rounds, so \
+         its time grows slowly with the width. Most of Arion's time is its roots.",
+    ),
     claim(
-        "A wider state is slower, although it has fewer rounds.",
-        &[less(TIME, "4,*|!*Arion*", "8,*").at_equal(&[1])],
+        "section 6.3",
+        "Griffin takes about as long at each width, which we take to be within a factor of 1.5",
+        &[
+            less(TIME, "4,Griffin*", "8,Griffin*").times(1.5),
+            less(TIME, "8,Griffin*", "4,Griffin*").times(1.5),
+        ],
+    ),
+    claim("section 6.3", "The others are slower on a wider state, although it has fewer rounds",
+        &[less(TIME, "4,*|!*Arion*|!*Griffin*", "8,*").at_equal(&[1])],
     )
     .noting("Arion is left out, since our scan lost its time at width 8."),
 ];
 
 const TABLE_6_4: &[Claim] = &[
-    claim(
-        "Arion needs the fewest constraints at every width.",
+    claim("section 6.3", "Arion needs the fewest constraints at every width",
         &[at_each_width(GATES, "*Arion*", "*")],
     )
-    .noting("Our Arion has 6 gates a round for its root that the thesis' gadget lacks."),
-    claim("Poseidon needs the most.", &[at_each_width(GATES, "*|!*Poseidon*", "*")]),
-    claim("Every hash needs more on a wider state.", &[less(GATES, "4,*", "8,*").at_equal(&[1])]),
+    .if_reversed(
+        "This comes from our leaner circuits: one compiler makes them all, and it saves the most on \
+         Griffin. Our Arion also has 6 gates a round for its root that the thesis' gadget lacks.",
+    ),
+    claim("section 6.3", "Poseidon's count climbs the fastest, so that it needs the most on a wide state", &[at_each_width(GATES, "8,*|!*Poseidon*", "*")]),
+    claim("section 6.3", "Every hash needs more on a wider state", &[less(GATES, "4,*", "8,*").at_equal(&[1])]),
 ];
 
 const TABLE_6_5: &[Claim] = &[
     claim(
-        "Arion is the fastest to set up and to prove.",
+        "section 6.3",
+        "Arion is the fastest to set up and to prove",
         &[at_each_width(SETUP, "*Arion*", "*"), at_each_width(PROVE, "*Arion*", "*")],
     )
-    .noting("Circuits that are padded to the same power of two take about the same time."),
+    .noting(PADDED),
     claim(
-        "At width 8, Poseidon is the slowest to prove.",
-        &[at_each_width(PROVE, "8,*|!*Poseidon*", "*")],
+        "section 6.3",
+        "Poseidon takes longer to set up and to prove on a wider state",
+        &[less(SETUP, "4,Poseidon*", "8,Poseidon*"), less(PROVE, "4,Poseidon*", "8,Poseidon*")],
     ),
 ];
+
+const RECURSION: &[Claim] = &[claim(
+    "section 7.2",
+    "These hashes could serve a proof that verifies another proof",
+    &[at_least("public words passed on", "*", 4.0)],
+)
+.noting("The thesis only proposes this, so it predicts none of the costs.")];
 
 /// No document has this table, but the thesis ends on its subject.
 const CHOOSER: &[Claim] = &[
     claim(
-        "The designs that take roots prove faster in Plonk than Poseidon (the thesis, section 7.1).",
+        "the thesis, section 7.1",
+        "The designs that take roots prove faster in Plonk than Poseidon",
         &[less("prove per call (ms)", "dusk,*|!*poseidon*", "dusk,poseidon-*")],
     ),
     claim(
-        "On a small state over a big field, they are slower than Poseidon natively.",
+        "the thesis, section 7.1",
+        "On a small state over a big field, they are slower than Poseidon natively",
         &[less("native (ns)", "dusk,poseidon-*", "dusk,*|!*poseidon*")],
     ),
 ];
@@ -114,6 +157,7 @@ pub(super) fn of(table: &str) -> &'static [Claim] {
         "thesis-6.3" => TABLE_6_3,
         "thesis-6.4" => TABLE_6_4,
         "thesis-6.5" => TABLE_6_5,
+        "thesis-recursion" => RECURSION,
         "chooser" => CHOOSER,
         _ => &[],
     }

@@ -7,14 +7,23 @@ use crate::table::{Cell, Conclusion, Outcome, Table, Verdict};
 
 /// What a document concludes from a table. It holds if all its tests do.
 pub(super) struct Claim {
+    /// The section or slide that makes it.
+    place: &'static str,
+    /// One sentence, without its full stop.
     text: &'static str,
     tests: &'static [Test],
     /// What a reader must know to weigh the verdict.
     note: &'static str,
+    /// What we know to stand behind a reversal.
+    cause: &'static str,
 }
 
-pub(super) const fn claim(text: &'static str, tests: &'static [Test]) -> Claim {
-    Claim { text, tests, note: "" }
+pub(super) const fn claim(
+    place: &'static str,
+    text: &'static str,
+    tests: &'static [Test],
+) -> Claim {
+    Claim { place, text, tests, note: "", cause: "" }
 }
 
 /// Compares each cell of a quantity in some rows with each of its counterparts.
@@ -29,6 +38,8 @@ pub(super) struct Test {
     /// The counterpart is multiplied by it.
     factor: f64,
     allows_tie: bool,
+    /// Whether each side is our best count, where that is below the one by the document's method.
+    takes_best: bool,
     /// The keys in which a row and its counterparts agree.
     shared_keys: &'static [usize],
 }
@@ -45,7 +56,15 @@ enum Against {
 }
 
 const fn test(quantity: &'static str, rows: &'static str, against: Against) -> Test {
-    Test { quantity, rows, against, factor: 1.0, allows_tie: false, shared_keys: &[] }
+    Test {
+        quantity,
+        rows,
+        against,
+        factor: 1.0,
+        allows_tie: false,
+        takes_best: false,
+        shared_keys: &[],
+    }
 }
 
 /// The quantity is less in `rows` than in `others`.
@@ -85,6 +104,7 @@ struct Side {
     /// What noise leaves possible.
     range: [f64; 2],
     text: String,
+    published: Option<f64>,
 }
 
 impl Side {
@@ -92,11 +112,27 @@ impl Side {
         let value = cell.measured.as_ref()?.number()?;
         let spread = cell.spread.map(|[low, high]| format!(" ({low} to {high})"));
         let text = format!("{value}{} for {name}", spread.unwrap_or_default());
-        Some(Self { value, range: cell.range()?, text })
+        let published = cell.published.as_ref().and_then(Figure::number);
+        Some(Self { value, range: cell.range()?, text, published })
+    }
+
+    fn at_best(cell: &Cell, name: &str) -> Option<Self> {
+        let own = Self::of(cell, name)?;
+        let Some(best) = cell.best.as_ref().filter(|it| it.value.beats(cell.measured.as_ref()))
+        else {
+            return Some(own);
+        };
+        let value = best.value.number()?;
+        Some(Self {
+            value,
+            range: [value; 2],
+            text: format!("{value} for {name} in {}", best.how),
+            ..own
+        })
     }
 
     fn number(value: f64) -> Self {
-        Self { value, range: [value; 2], text: format!("the limit of {value}") }
+        Self { value, range: [value; 2], text: format!("the limit of {value}"), published: None }
     }
 }
 
@@ -130,6 +166,10 @@ impl Test {
         Self { allows_tie: true, ..self }
     }
 
+    pub(super) const fn at_best(self) -> Self {
+        Self { takes_best: true, ..self }
+    }
+
     pub(super) const fn at_equal(self, shared_keys: &'static [usize]) -> Self {
         Self { shared_keys, ..self }
     }
@@ -141,7 +181,8 @@ impl Test {
         };
         let mut findings = Vec::new();
         for cell in table.results.iter().filter(is_tested) {
-            let side = |cell: &Cell| Side::of(cell, &label(table, cell));
+            let read = if self.takes_best { Side::at_best } else { Side::of };
+            let side = |cell: &Cell| read(cell, &label(table, cell));
             let others = table.results.iter();
             match self.against {
                 Against::Rows(rows) => {
@@ -195,6 +236,12 @@ impl Test {
                 three_digits(self.factor)
             );
         }
+        // It shows which side has moved.
+        if let (Outcome::Reversed, Some(own), Some(other)) =
+            (outcome, own.published, other.published)
+        {
+            text += &format!(". The document has {own} and {other}");
+        }
         Some(Finding { outcome, strain: lesser.value / (greater.value * self.factor), text })
     }
 }
@@ -214,6 +261,10 @@ fn agreement(table: &Table, cell: &Cell, published: &Figure) -> Option<Finding> 
 impl Claim {
     pub(super) const fn noting(self, note: &'static str) -> Self {
         Self { note, ..self }
+    }
+
+    pub(super) const fn if_reversed(self, cause: &'static str) -> Self {
+        Self { cause, ..self }
     }
 
     /// One clear counterexample reverses a claim. It holds only if every comparison clearly does.
@@ -242,11 +293,13 @@ impl Claim {
         } else if !self.tests.is_empty() {
             sentences.push("This table lacks the figures for it.".into());
         }
-        sentences.extend((!self.note.is_empty()).then(|| self.note.into()));
+        let verdict = worst.map_or(Outcome::NotTested, |it| it.outcome);
+        let cause = if verdict == Outcome::Reversed { self.cause } else { "" };
         Conclusion {
-            claim: self.text.into(),
-            verdict: worst.map_or(Outcome::NotTested, |it| it.outcome),
+            claim: format!("{} ({}).", self.text, self.place),
+            verdict,
             evidence: sentences.join(" "),
+            caveat: format!("{cause} {}", self.note).trim().into(),
         }
     }
 }

@@ -3,5 +3,5 @@
 mod parties;
 mod schedule;
 
-pub(super) use self::parties::{check_installed, run};
+pub(super) use self::parties::{Cost, check_installed, run};
 pub(super) use self::schedule::Schedule;

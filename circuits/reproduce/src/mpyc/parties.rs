@@ -14,68 +14,68 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::schedule::{Schedule, integer};
+use crate::reading::NEEDS_PROGRAM;
 
 const PARTIES: usize = 3;
 /// The longest row takes a few minutes on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(600);
-const HOW_TO_INSTALL: &str = "This table needs Python 3.10 or later with MPyC. Run `python3 -m venv \
+const HOW_TO_INSTALL: &str = "Python 3.10 or later with MPyC. Run `python3 -m venv \
     mpc && mpc/bin/pip install mpyc==0.11`, and set HASHLOOM_PYTHON to mpc/bin/python.";
 
 /// What a schedule cost. Each figure is that of the party with the most.
 pub(crate) struct Cost {
     pub(crate) rounds: usize,
     pub(crate) bytes: usize,
-    /// One for each run.
-    pub(crate) milliseconds: Vec<f64>,
+    pub(crate) milliseconds: f64,
 }
 
 #[derive(Serialize)]
 struct Job<'a> {
     ports: &'a [u16],
     secrets: Option<&'a [u128]>,
-    runs: usize,
+    /// How many seconds each message is held back.
+    delay: f64,
 }
 
 #[derive(Deserialize)]
 struct Report {
     rounds: usize,
     bytes: usize,
-    milliseconds: Vec<f64>,
-    outputs: Vec<Vec<u128>>,
+    milliseconds: f64,
+    outputs: Vec<u128>,
 }
 
 /// Fails, saying how to get them, unless Python and MPyC are there.
 pub(crate) fn check_installed() -> Result<(), String> {
     let ports = Parties::start(1, "").and_then(|parties| parties.lines::<u16>());
-    ports.map(drop).map_err(|cause| format!("{HOW_TO_INSTALL} ({cause})"))
+    ports.map(drop).map_err(|cause| format!("{NEEDS_PROGRAM} {HOW_TO_INSTALL} ({cause})"))
 }
 
-/// Runs the schedule on shares of `secrets`. It fails unless every party opens `expected` each time.
+/// Runs the schedule on shares of `secrets`, where each message takes `delay` to arrive. It fails
+/// unless every party opens `expected`.
 pub(crate) fn run(
     schedule: &Schedule,
     [secrets, expected]: [&[P127]; 2],
-    runs: usize,
+    delay: Duration,
 ) -> Result<Cost, Error> {
     let [secrets, expected] =
         [secrets, expected].map(|it| Vec::from_iter(it.iter().copied().map(integer)));
     let reports =
-        exchange(schedule, &secrets, runs).map_err(|it| Error::failed(it).about("MPyC"))?;
-    let is_right =
-        |it: &Report| it.milliseconds.len() == runs && it.outputs == vec![&expected[..]; runs];
-    if !reports.iter().all(is_right) {
+        exchange(schedule, &secrets, delay).map_err(|it| Error::failed(it).about("MPyC"))?;
+    if reports.iter().any(|it| it.outputs != expected) {
         return Err(Error::failed("the parties opened another output than the native one"));
     }
     let most = |figure: fn(&Report) -> usize| reports.iter().map(figure).max().unwrap_or(0);
-    let slowest = |run: usize| reports.iter().map(|it| it.milliseconds[run]).fold(0.0, f64::max);
-    let milliseconds = (0..runs).map(slowest).collect();
+    let milliseconds = reports.iter().map(|it| it.milliseconds).fold(0.0, f64::max);
     Ok(Cost { rounds: most(|it| it.rounds), bytes: most(|it| it.bytes), milliseconds })
 }
 
-fn exchange(schedule: &Schedule, secrets: &[u128], runs: usize) -> io::Result<Vec<Report>> {
+fn exchange(schedule: &Schedule, secrets: &[u128], delay: Duration) -> io::Result<Vec<Report>> {
     let mut parties = Parties::start(PARTIES, &serde_json::to_string(schedule)?)?;
     let ports = parties.lines()?;
     for (number, child) in parties.children.iter_mut().enumerate() {
-        let job = Job { ports: &ports, secrets: (number == 0).then_some(secrets), runs };
+        let secrets = (number == 0).then_some(secrets);
+        let job = Job { ports: &ports, secrets, delay: delay.as_secs_f64() };
         let input = child.stdin.as_mut().expect("the input is piped");
         writeln!(input, "{}", serde_json::to_string(&job)?)?;
     }

@@ -29,6 +29,16 @@ class LoopbackLoop(asyncio.SelectorEventLoop):
         return await super().create_server(factory, sock=self.listener)
 
 
+class SlowLink:
+    """Holds each message back before it goes to the socket. The sender does not wait for it."""
+
+    def __init__(self, transport: asyncio.WriteTransport, seconds: float) -> None:
+        self.transport, self.seconds = transport, seconds
+
+    def write(self, message: bytes) -> None:
+        asyncio.get_running_loop().call_later(self.seconds, self.transport.write, message)
+
+
 def compute(op: dict[str, Any], values: list[int], schedule: dict[str, Any]) -> int:
     """An operation that needs no message. On Shamir shares, every party adds a public term."""
     p: int = schedule["modulus"]
@@ -73,25 +83,28 @@ async def take_part(mpc: Any, schedule: dict[str, Any], job: dict[str, Any]) -> 
     # Only the first party is told the secrets, and it deals their shares.
     secrets = job["secrets"] or [0] * schedule["inputs"]
     shares = await mpc.gather(mpc.input([secure(it) for it in secrets], senders=0))
+    peers = [it.protocol for it in mpc.parties if it.pid != mpc.pid]
 
     def sent() -> int:
-        return sum(it.protocol.nbytes_sent for it in mpc.parties if it.pid != mpc.pid)
+        return sum(it.nbytes_sent for it in peers)
 
-    report: dict[str, Any] = {"milliseconds": [], "outputs": []}
-    for run in range(job["runs"]):
-        values = [int(it.value) for it in shares] + [0] * (schedule["values"] - len(shares))
-        # A product needs a message from everyone, so the parties start together.
-        await mpc.schur_prod([field(0)], [field(0)])
-        sent_before, start = sent(), time.perf_counter()
-        keys, label = mpc.prfs(field.order), f"masks of run {run}".encode()
-        masks = pseudorandom_share(field, len(mpc.parties), mpc.pid, keys, label, len(randoms))
-        for index, mask in zip(randoms, masks):
-            values[index] = int(mask.value)
-        report["rounds"] = await evaluate(mpc, field, schedule, values)
-        report["milliseconds"].append(1000 * (time.perf_counter() - start))
-        report["bytes"] = sent() - sent_before
-        report["outputs"].append([values[it] for it in schedule["outputs"]])
-    return report
+    values = [int(it.value) for it in shares] + [0] * (schedule["values"] - len(shares))
+    # A product needs a message from everyone, so the parties start together.
+    await mpc.schur_prod([field(0)], [field(0)])
+    if job["delay"]:
+        for peer in peers:
+            peer.transport = SlowLink(peer.transport, job["delay"])
+    sent_before, start = sent(), time.perf_counter()
+    keys = mpc.prfs(field.order)
+    masks = pseudorandom_share(field, len(mpc.parties), mpc.pid, keys, b"masks", len(randoms))
+    for index, mask in zip(randoms, masks):
+        values[index] = int(mask.value)
+    return {
+        "rounds": await evaluate(mpc, field, schedule, values),
+        "milliseconds": 1000 * (time.perf_counter() - start),
+        "bytes": sent() - sent_before,
+        "outputs": [values[it] for it in schedule["outputs"]],
+    }
 
 
 def end_with_input() -> None:

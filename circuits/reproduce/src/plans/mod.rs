@@ -4,10 +4,13 @@ mod bounds;
 mod chooser;
 mod groestl;
 mod hydra;
+mod hydra_algebra;
 mod hydra_parties;
 mod modes;
 mod openings;
 mod paper_circuit;
+mod recursion;
+mod skyscraper_attack;
 mod skyscraper_circuits;
 mod skyscraper_figures;
 mod skyscraper_formulas;
@@ -33,16 +36,19 @@ use published;
 pub(super) fn all() -> impl Iterator<Item = &'static Plan> {
     let [table_3, table_6, table_7] = &skyscraper_formulas::PLANS;
     let [table_4, tables_8_to_10 @ ..] = &skyscraper_speed::PLANS;
-    let rest = [&skyscraper_circuits::PLANS[..], &skyscraper_figures::PLANS, &thesis::PLANS];
     [&chooser::PLAN, table_3, table_4, table_6, table_7]
         .into_iter()
         .chain(tables_8_to_10)
-        .chain(rest.into_iter().flatten())
-        .chain([&bounds::PLAN])
+        .chain(&skyscraper_circuits::PLANS)
+        .chain([&skyscraper_attack::PLAN])
+        .chain(&skyscraper_figures::PLANS)
+        .chain(&thesis::PLANS)
+        .chain([&recursion::PLAN, &bounds::PLAN])
         .chain(&modes::PLANS)
         .chain([&groestl::PLAN])
         .chain(&hydra::PLANS)
-        .chain([&hydra_parties::PLAN])
+        .chain(&hydra_algebra::PLANS)
+        .chain(&hydra_parties::PLANS)
 }
 
 /// The plans that the names or globs match, or all of them if there are none.

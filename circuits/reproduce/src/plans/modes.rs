@@ -2,20 +2,15 @@
 
 use hashloom_catalogue::erased::erase;
 use hashloom_catalogue::subject::Subject;
-use hashloom_circuits::internal::bench::{Measurement, Size};
+use hashloom_circuits::internal::bench::Measurement;
 use hashloom_circuits::{Backend, Error};
 
 use super::published;
 use super::sources::TALK;
-use crate::plan::{Plan, Run, instance, proving};
+use crate::plan::{Plan, Run, instance};
 use crate::reading::{Difference, Reading};
 
-const BY_MODE: Plan = Plan {
-    when_quick: "Each circuit is proved 2 or 3 times, and not up to 5.",
-    keys: 3,
-    ranked_within: 2,
-    ..Plan::USUAL
-};
+const BY_MODE: Plan = Plan { keys: 3, ranked_within: 2, ..Plan::TIMED };
 
 pub(super) const PLANS: [Plan; 4] = [
     Plan {
@@ -24,8 +19,6 @@ pub(super) const PLANS: [Plan; 4] = [
         source: [TALK, "the slide on plain performance"],
         method: "One compression, with the modes ranked at each arity. The talk gives no widths or \
             round numbers, and ours are inferred from its counts. It has C++ on a Core i9-13900KF.",
-        when_quick: Plan::TIMED.when_quick,
-        passes: Plan::TIMED.passes,
         published: published!("modes-native"),
         reordered: "A narrow cipher with a key schedule and a wide permutation trade roots against \
             matrix products, whose relative cost differs between the two implementations.",
@@ -43,7 +36,7 @@ pub(super) const PLANS: [Plan; 4] = [
         reordered: "Times follow the power of two that the constraints are padded to, and the \
             density of the linear layers, which the count leaves out.",
         needs: Some(Backend::Groth16),
-        seconds: [5.0, 7.0],
+        seconds: [8.0, 13.0],
         measure: groth16,
         ..BY_MODE
     },
@@ -57,7 +50,7 @@ pub(super) const PLANS: [Plan; 4] = [
         reordered: "Times follow the power of two that the rows are padded to, and a random search \
             for 16 bits of proof of work is much of a small proof.",
         needs: Some(Backend::Plonky2),
-        seconds: [45.0, 75.0],
+        seconds: [70.0, 115.0],
         measure: plonky2,
         ..BY_MODE
     },
@@ -69,6 +62,7 @@ pub(super) const PLANS: [Plan; 4] = [
             two classical openings are built: one that selects each child for each position, and \
             ours, which swaps the node past its siblings and also binds the index.",
         when_quick: Plan::USUAL.when_quick,
+        passes: Plan::USUAL.passes,
         published: published!("modes-merkle"),
         needs: Some(Backend::Groth16),
         measure: super::openings::measure,
@@ -87,7 +81,7 @@ fn prove(
     backend: Backend,
     layout: Option<&str>,
 ) -> Result<Measurement, Error> {
-    run.prove(subject(row)?, backend, layout, Some(Size::Count(1)))
+    run.set_up_and_prove(subject(row)?, backend, layout)
 }
 
 fn native(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -99,7 +93,7 @@ fn groth16(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let why = "The talk's counts for HADES fit one more constraint for each word of the last state. \
         Where a word starts as zero, we also save the three of its first S-box.";
     let constraints = Reading::of(cost.constraints).differs((Difference::LeanerCircuit, why));
-    Ok(vec![constraints, proving(&cost)])
+    Ok(vec![constraints, Reading::of(cost.prove_ms)])
 }
 
 fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -112,6 +106,6 @@ fn plonky2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         Reading::of(rows(&basic))
             .best(rows(&gate), "custom gates")
             .differs((Difference::LeanerCircuit, why)),
-        proving(&basic).best(proving(&gate), "custom gates"),
+        Reading::of(basic.prove_ms).best(gate.prove_ms, "custom gates"),
     ])
 }

@@ -2,7 +2,7 @@
 
 use hashloom_catalogue::catalogue;
 use hashloom_catalogue::erased::Listed;
-use hashloom_circuits::internal::bench::{Counts, Size};
+use hashloom_circuits::internal::bench::{Counts, Measurement, Size};
 use hashloom_circuits::internal::sample;
 use hashloom_circuits::{Backend, Error};
 use hashloom_native::instances::{POSEIDON_PALLAS_T3, SKYSCRAPER1_BN254_T2};
@@ -16,7 +16,7 @@ use crate::reading::{Difference, Reading};
 
 const OUR_CHIP: &str = "our sound chip";
 
-pub(super) const PLANS: [Plan; 3] = [
+pub(super) const PLANS: [Plan; 4] = [
     Plan {
         name: "skyscraper-11",
         title: "The circuit of one Bar",
@@ -34,7 +34,8 @@ pub(super) const PLANS: [Plan; 3] = [
         name: "skyscraper-12",
         title: "The circuit of one permutation",
         source: [SKYSCRAPER, "Table 12"],
-        method: "Skyscraper is counted in the circuit of sections 6.1 and 6.2, with 16-bit lookups. \
+        method: "Skyscraper is counted in the circuit of sections 6.1 and 6.2, with 16-bit lookups \
+            unless m is 32. \
             The paper gives no circuit for the other hashes, so theirs are our Halo2 chips, without \
             inputs and selectors. Its area-degree products are all 3 times witnesses times degree, \
             which it does not say, and ours follow it.",
@@ -58,6 +59,20 @@ pub(super) const PLANS: [Plan; 3] = [
         needs: Some(Backend::Halo2),
         seconds: [4.0, 200.0],
         measure: halo2,
+        ..Plan::USUAL
+    },
+    Plan {
+        name: "skyscraper-batch",
+        title: "884 permutations in one Halo2 proof",
+        source: [SKYSCRAPER, "section 6.4, which predicts this and does not time it"],
+        method: "A chain of calls in the circuits of Table 13, whose proving time is divided by the \
+            calls.",
+        when_quick: "Each circuit is proved 2 or 3 times, and only one of those with 884 calls is.",
+        published: published!("skyscraper-batch"),
+        keys: 3,
+        needs: Some(Backend::Halo2),
+        seconds: [60.0, 200.0],
+        measure: batch,
         ..Plan::USUAL
     },
 ];
@@ -93,7 +108,7 @@ fn bar(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     };
     let plus_p = |input: &Bn254| limbs::add(&input.to_limbs(), &Bn254::MODULUS).0;
     let false_splits = inputs.iter().chain([&Bn254::ZERO]).map(plus_p);
-    let layout = if row[0] == "16" { "wide-16" } else { "wide" };
+    let [_, layout] = layouts(row[0]);
     let (paper, ours) = (build(Bn254::ZERO), chip(run, &Instance::new("bar", OneBar)?, layout)?);
     Ok(vec![
         Reading::of(paper.witnesses).best(ours.cells, OUR_CHIP),
@@ -112,10 +127,10 @@ fn components(instance: &Instance<Bn254>) -> (usize, usize) {
     (squarings, ops.iter().filter(|op| matches!(op, Op::Bar(..))).count())
 }
 
-fn paper_counts((squarings, bars): (usize, usize)) -> [usize; 4] {
+fn paper_counts((squarings, bars): (usize, usize), m: usize) -> [usize; 4] {
     let mut circuit = PaperCircuit::default();
     let word = (0..squarings).fold(Bn254::ONE, |word, _| circuit.square(word, word));
-    (0..bars).fold(word, |word, _| circuit.bar(word, 16));
+    (0..bars).fold(word, |word, _| circuit.bar(word, m));
     [circuit.witnesses, circuit.constraints, circuit.degree, circuit.lookups]
 }
 
@@ -134,7 +149,9 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
          and the table count three for two rounds.",
     );
     let (squarings, bars) = components(&SKYSCRAPER1_BN254_T2);
-    let instance = match row[0] {
+    let (name, m) = row[0].split_once(" with m = ").unwrap_or((row[0], "16"));
+    let paper_counts = |components| paper_counts(components, number(m));
+    let instance = match name {
         "double squaring" => return Ok(readings(paper_counts((2, 0)), two_rounds)),
         "all squarings" => return Ok(readings(paper_counts((squarings, 0)), two_rounds)),
         "Bars" => return Ok(readings(paper_counts((0, 1)), two_rounds)),
@@ -144,15 +161,23 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
             _ => unreachable!("the table is on BN254"),
         },
     };
-    if row[0].starts_with("skyscraper") {
-        let ours = chip(run, instance, "wide-16")?;
-        let mut readings = readings(paper_counts(components(instance)), two_rounds);
-        for (index, best) in
-            [(0, ours.cells - instance.width()), (1, ours.constraints), (3, ours.lookups)]
-        {
-            readings[index] = readings[index].clone().best(best, OUR_CHIP);
-        }
-        return Ok(readings);
+    let chip_counts = |layout| {
+        let ours = chip(run, instance, layout)?;
+        Ok::<_, Error>([
+            ours.cells - instance.width(),
+            ours.constraints,
+            ours.degree - 1,
+            ours.lookups,
+        ])
+    };
+    if name.starts_with("skyscraper") {
+        let ours = readings(chip_counts(layouts(m)[1])?, two_rounds);
+        let papers = readings(paper_counts(components(instance)), two_rounds);
+        return Ok(papers
+            .into_iter()
+            .zip(ours)
+            .map(|(it, ours)| it.best(ours, OUR_CHIP))
+            .collect());
     }
     let why = match row[0] {
         "reinforced-concrete-bn254-t3" => (
@@ -169,25 +194,45 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
              for its outputs and for the feed-forward of its compression function.",
         ),
     };
-    let ours = chip(run, instance, "wide")?;
-    let counts = [ours.cells - instance.width(), ours.constraints, ours.degree - 1, ours.lookups];
+    let counts @ [_, constraints, _, lookups] = chip_counts("wide")?;
     let mut readings = readings(counts, why);
-    if ours.lookups > 0 {
+    if lookups > 0 {
         let why = "We also count the constraints that keep the digits below p.";
-        readings[1] = Reading::of(ours.constraints).differs((Difference::CountsMore, why));
+        readings[1] = Reading::of(constraints).differs((Difference::CountsMore, why));
     }
     Ok(readings)
+}
+
+/// A chain in the chip of halo2_gadgets.
+fn poseidon(run: &Run, calls: usize) -> Result<Measurement, Error> {
+    let (settings, size) = (run.settings(None), Some(Size::Count(calls)));
+    verified(hashloom_catalogue::chain::baseline(Backend::Halo2, &settings, size, run.runs())?)
+}
+
+/// The narrow layout and the wide one, for m chunks to an element.
+fn layouts(m: &str) -> [&'static str; 2] {
+    if m == "16" { ["narrow-16", "wide-16"] } else { ["narrow", "wide"] }
+}
+
+fn batch(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
+    let calls = number(row[2]);
+    let cost = match row[0] {
+        _ if run.quick && calls > 1 && row[1] != "16" => {
+            return Ok(vec![Reading::absent("A quick run leaves this proof out."); 2]);
+        }
+        "Poseidon" => poseidon(run, calls)?,
+        name => {
+            let (subject, [narrow, _]) = (catalogue::find(name)?.subject(), layouts(row[1]));
+            run.prove((name, subject), Backend::Halo2, Some(narrow), Some(Size::Count(calls)))?
+        }
+    };
+    Ok(vec![Reading::of(cost.k as usize), proving(&cost)])
 }
 
 fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let one = Some(Size::Count(1));
     if row[0] == "Poseidon" {
-        let theirs = verified(hashloom_catalogue::chain::baseline(
-            Backend::Halo2,
-            &run.settings(None),
-            one,
-            run.runs(),
-        )?)?;
+        let theirs = poseidon(run, 1)?;
         let ours = run.prove(
             (row[0], Listed::erase(&POSEIDON_PALLAS_T3)),
             Backend::Halo2,
@@ -205,7 +250,7 @@ fn halo2(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let AnyInstance::Pallas(instance) = catalogue::find(row[0])?.instance()? else {
         unreachable!("the table is on Pallas")
     };
-    let [narrow, wide] = if row[1] == "16" { ["narrow-16", "wide-16"] } else { ["narrow", "wide"] };
+    let [narrow, wide] = layouts(row[1]);
     let count =
         |layout| Listed::erase(instance).counts(Backend::Halo2, &run.settings(Some(layout)));
     let (counts, why) =

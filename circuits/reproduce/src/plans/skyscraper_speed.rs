@@ -10,7 +10,9 @@ use hashloom_circuits::Error;
 use hashloom_circuits::internal::prover::timed;
 use hashloom_circuits::internal::sample;
 use hashloom_native::primitives::{Skyscraper, SkyscraperType3};
-use hashloom_native::{Bls12_381, Field, Instance, MerkleTree, Sponge, TreeShape, with_instance};
+use hashloom_native::{
+    Bls12_381, Field, Instance, MerkleTree, Sponge, TreeShape, internal, with_instance,
+};
 use sha2::{Digest, Sha256};
 use sha3::Sha3_256;
 
@@ -32,11 +34,12 @@ pub(super) const PLANS: [Plan; 4] = [
         source: [SKYSCRAPER, "Table 4"],
         method: "On BLS12-381. A square round is what each further round adds to a permutation. A \
             Bars round is a quarter of the rest, and so includes our conversions at both ends. \
-            Type-3 is version 1 with a Type-3 Feistel network and an MDS matrix for each squaring.",
+            Type-3 is version 1 with a Type-3 Feistel network and an MDS matrix for each squaring. \
+            It has no tuned kernel, so the last column times the plain rounds of both designs.",
         published: published!("skyscraper-4"),
         keys: 2,
         reordered: "A round's time is a small difference of larger ones.",
-        seconds: [10.0, 17.0],
+        seconds: [13.0, 21.0],
         measure: rounds,
         ..Plan::TIMED
     },
@@ -68,15 +71,15 @@ pub(super) const PLANS: [Plan; 4] = [
         name: "skyscraper-10",
         title: "A Merkle tree of 2^20 leaves",
         source: [SKYSCRAPER, "Table 10"],
-        method: "Building the tree on one thread. Ours hashes the nodes of a level in batches.",
+        method: "Building the tree on one thread, node by node. Our own trees hash a level in \
+            batches, which only some of the hashes have vector kernels for.",
         when_quick: "A tree has 2^12 leaves, and its time is multiplied by 256.",
         published: published!("skyscraper-10"),
         keys: 2,
         ranked_within: 1,
-        reordered: "The paper hashes node by node with the designers' code. Our batches gain most \
-            for the hashes that have vector kernels.",
+        reordered: OTHER_CODE,
         passes: [3, 2],
-        seconds: [12.0, 600.0],
+        seconds: [15.0, 1200.0],
         measure: tree,
         ..Plan::TIMED
     },
@@ -105,18 +108,21 @@ fn time_bytes(hash: ByteHash, length: usize) -> Result<f64, Error> {
 
 fn rounds(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     const MORE: usize = 100;
-    let time = |rounds| -> Result<_, Error> {
-        let width = number(row[1]);
-        let instance: Instance<Bls12_381> = match row[0] {
-            "Type-3" => Instance::new("type-3", SkyscraperType3::new(width, rounds)?)?,
-            _ => Instance::new("skyscraper", Skyscraper::new(width, rounds)?)?,
-        };
-        Ok(Listed::erase(&instance).time_natively()?.ns_per_call)
+    let width = number(row[1]);
+    let instance = |rounds| match row[0] {
+        "Type-3" => Instance::<Bls12_381>::new("type-3", SkyscraperType3::new(width, rounds)?),
+        _ => Instance::new("skyscraper", Skyscraper::new(width, rounds)?),
     };
+    let time = |rounds| Listed::erase(&instance(rounds)?).time_natively().map(|it| it.ns_per_call);
     let rounds = if row[0] == "2" { 18 } else { 10 };
     let whole = time(rounds)?;
     let square = (time(rounds + MORE)? - whole) / MORE as f64;
-    Ok([(whole - square * (rounds - 4) as f64) / 4.0, square, whole].map(Reading::of).into())
+    let (instance, mut state) = (instance(rounds)?, sample::elements(&mut sample::seeded(), width));
+    let plain = nanoseconds(|| {
+        internal::permute_by_description(&instance, black_box(&mut state));
+        Ok::<_, Error>(())
+    })?;
+    Ok([(whole - square * (rounds - 4) as f64) / 4.0, square, whole, plain].map(Reading::of).into())
 }
 
 fn one_call(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
@@ -150,36 +156,60 @@ fn long_message(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 
 fn tree(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let (arity, leaves) = (number(row[0]), if run.quick { QUICK_LEAVES } else { LEAVES });
-    let once = || match byte_hash(row[1]) {
-        Some(hash) => Ok(byte_tree(hash, arity, leaves)),
-        None => {
-            with_instance!(catalogue::find(row[1])?.instance()?, it => field_tree(it, arity, leaves))
+    let Some(hash) = byte_hash(row[1]) else {
+        let instance = catalogue::find(row[1])?.instance()?;
+        return Ok(vec![with_instance!(instance, it => field_tree(it, arity, leaves))?]);
+    };
+    let bytes = vec![1; 32 * leaves];
+    let build = || node_by_node(&bytes, [arity, 32], |children| Ok(hash(children)));
+    Ok(vec![Reading::of(tree_milliseconds(leaves, build)?)])
+}
+
+fn field_tree<F: Field>(
+    instance: &Instance<F>,
+    arity: usize,
+    leaves: usize,
+) -> Result<Reading, Error> {
+    let (shape, words) =
+        (TreeShape::fitting(arity, leaves as u64)?, instance.compression(arity)?.node_words());
+    let elements = sample::elements(&mut sample::seeded(), leaves * words);
+    let parent = |children: &[F]| Ok(instance.compress_n(arity, children)?);
+    let singly = tree_milliseconds(leaves, || node_by_node(&elements, [arity, words], parent))?;
+
+    let build = || Ok(MerkleTree::with_shape(instance, shape.plain(), elements.clone())?);
+    let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::failed)?;
+    let batched = thread.install(|| tree_milliseconds(leaves, build))?;
+    Ok(Reading::of(singly).best(batched, "in batches"))
+}
+
+/// The levels above the leaves, whose nodes have so many `words`.
+fn node_by_node<T: Clone, Node: AsRef<[T]>>(
+    leaves: &[T],
+    [arity, words]: [usize; 2],
+    parent: impl Fn(&[T]) -> Result<Node, Error>,
+) -> Result<Vec<Vec<T>>, Error> {
+    let mut levels: Vec<Vec<T>> = Vec::new();
+    while let Some(level) =
+        Some(levels.last().map_or(leaves, |it| it)).filter(|it| it.len() > words)
+    {
+        let mut parents = Vec::with_capacity(level.len() / arity);
+        for children in black_box(level).chunks(arity * words) {
+            parents.extend_from_slice(parent(children)?.as_ref());
         }
-    };
-    let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let least = thread.map_err(|error| Error::Failed(error.to_string()))?.install(|| {
-        // A slow tree is built once.
-        let first: f64 = once()?;
-        (0..if first < 1000.0 { 2 } else { 0 })
-            .try_fold(first, |least, _| once().map(|it| least.min(it)))
-    })?;
-    Ok(vec![Reading::of(least * (LEAVES / leaves) as f64)])
+        levels.push(parents);
+    }
+    Ok(levels)
 }
 
-/// The milliseconds to build a tree.
-fn field_tree<F: Field>(instance: &Instance<F>, arity: usize, leaves: usize) -> Result<f64, Error> {
-    let shape = TreeShape::fitting(arity, leaves as u64)?.plain();
-    let words = leaves * instance.compression(arity)?.node_words();
-    let leaves = sample::elements(&mut sample::seeded(), words);
-    let (tree, time) = timed(|| MerkleTree::with_shape(instance, shape, leaves));
-    Ok(black_box(tree).map(|_| time)?)
-}
-
-fn byte_tree(hash: ByteHash, arity: usize, leaves: usize) -> f64 {
-    let leaves = black_box(vec![[1; 32]; leaves]);
-    let parents = |level: &Vec<[u8; 32]>| {
-        let parents = level.chunks(arity).map(|children| hash(children.as_flattened()));
-        (level.len() > 1).then(|| parents.collect())
-    };
-    timed(|| black_box(std::iter::successors(Some(leaves), parents).collect::<Vec<_>>())).1
+/// The least time of three, scaled to the paper's leaves. A slow tree is built once.
+fn tree_milliseconds<T>(leaves: usize, build: impl Fn() -> Result<T, Error>) -> Result<f64, Error> {
+    let mut least = f64::INFINITY;
+    for _ in 0..3 {
+        let (tree, time) = timed(&build);
+        least = black_box(tree).map(|_| least.min(time))?;
+        if time > 1000.0 {
+            break;
+        }
+    }
+    Ok(least * (LEAVES / leaves) as f64)
 }

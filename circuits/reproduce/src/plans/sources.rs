@@ -3,6 +3,9 @@
 pub(super) const SKYSCRAPER: &str = "Bouvier, Grassi, Khovratovich, Koschatko, Rechberger, Schmid and \
     Schofnegger, Skyscraper: Fast Hashing on Big Primes, ePrint 2025/058";
 
+pub(super) const THESIS: &str = "Mitjans Llorach, Implementation of algebraic cryptographic primitives in \
+    the Plonk framework, TU Wien, 2024";
+
 pub(super) const TALK: &str =
     "Trevisani, Flexible Modes for Arithmetization-Oriented Compression Functions, ALPSY 2025";
 

@@ -9,11 +9,9 @@ use hashloom_native::primitives::{Anemoi, Arion, Griffin, Poseidon, RescuePrime}
 use hashloom_native::{Bls12_381, Goldilocks, Instance};
 
 use super::published;
+use super::sources::THESIS;
 use crate::plan::{Plan, Run, number};
 use crate::reading::{Difference, Reading};
-
-const THESIS: &str = "Mitjans Llorach, Implementation of algebraic cryptographic primitives in \
-    the Plonk framework, TU Wien, 2024";
 
 const BY_RULE: &str = "The designers' rule for 128 bits of security.";
 const NO_RULE: &str = "Arion's designers give no number for this field. The thesis' code runs 8.";

@@ -31,6 +31,10 @@ impl ToyBar {
         Self { p, chunk_bits, chunks, rotation: chunks / 2, sbox }
     }
 
+    pub(super) fn rounding_up(self) -> Self {
+        Self { rotation: self.chunks.div_ceil(2), ..self }
+    }
+
     pub(super) fn without_rotation(self) -> Self {
         Self { rotation: 0, ..self }
     }
@@ -39,7 +43,15 @@ impl ToyBar {
         Self { sbox: (0..1 << self.chunk_bits).collect(), ..self }
     }
 
-    fn apply(&self, x: u32) -> u32 {
+    pub(super) fn chunks(&self) -> u32 {
+        self.chunks
+    }
+
+    pub(super) fn top_chunk(&self, x: u32) -> u32 {
+        x >> ((self.chunks - 1) * self.chunk_bits)
+    }
+
+    pub(super) fn apply(&self, x: u32) -> u32 {
         let bits = self.chunk_bits;
         let x = rotate(x, self.rotation * bits, self.chunks * bits);
         let image =

@@ -184,7 +184,7 @@ pub(super) fn dots(
     rows: &[(String, [Option<f64>; 2])],
     legend: &[(&str, Pen); 2],
 ) -> String {
-    let (left, top, bottom) = (200.0, 28.0, 28.0 + LINE * rows.len() as f64);
+    let (left, top, bottom) = (225.0, 28.0, 28.0 + LINE * rows.len() as f64);
     let x = Axis::new(rows.iter().flat_map(|row| row.1).flatten(), [left, WIDTH - 20.0]);
     let mut svg = Svg(String::new());
     svg.x_axis(&x, [top, bottom], axis);

@@ -32,20 +32,21 @@ pub(crate) fn figures(tables: &BTreeMap<&'static str, Table>) -> Vec<Drawing> {
     }
     add("skyscraper-figure-1", "skyscraper-8", tables.get("skyscraper-8").and_then(skyscraper));
     type Draw = fn(&Table) -> Option<String>;
-    let of_own_tables: [(_, Draw); 4] = [
+    let of_own_tables: [(_, Draw); 6] = [
         ("skyscraper-figure-6", doublings),
         ("skyscraper-figure-8", approximations),
         ("skyscraper-figure-9", density),
+        ("hydra-figure-4", monomials),
         ("hydra-mpc", bytes_sent),
+        ("thesis-recursion", recursion),
     ];
     for (name, draw) in of_own_tables {
         add(name, name, tables.get(name).and_then(draw));
     }
     add("thesis-figure-6.1", "thesis-6.5", tables.get("thesis-6.5").and_then(thesis));
     // Table 7 only repeats lines of the others under more names.
-    let is_drawn =
-        |name: &str| name.starts_with("hydra") && !["hydra-7", "hydra-mpc"].contains(&name);
-    let of_hydra: Vec<_> = tables.iter().filter(|(name, _)| is_drawn(name)).collect();
+    let is_drawn = |name| ["hydra-1", "hydra-2", "hydra-5", "hydra-6"].contains(&name);
+    let of_hydra: Vec<_> = tables.iter().filter(|(name, _)| is_drawn(**name)).collect();
     if let Some(&(&first, _)) = of_hydra.first() {
         add("hydra-figure-2", first, hydra(of_hydra.iter().flat_map(|(_, table)| &table.results)));
     }
@@ -96,7 +97,7 @@ fn probabilities(table: &Table, title: &str, measured: &[&str], bounds: &[&str])
         .chain(bounds.iter().map(|it| (it, Mark::Published)));
     let line = |((&quantity, mark), colour): ((&&str, _), _)| {
         let point = |cells: &[Cell]| {
-            let find = |name| positive(&cells.iter().find(|it| it.quantity == name)?.measured);
+            let find = |name| self::measured(cells, name);
             Some([find("p")?, three_digits(find(quantity)? / find("p")?)])
         };
         let points = table.results.chunk_by(|a, b| a.row == b.row).filter_map(point).collect();
@@ -142,6 +143,34 @@ fn density(table: &Table) -> Option<String> {
     let rows: Vec<_> = ["0", "1", "2", "3", "more"].into_iter().zip(weights).map(row).collect();
     let legend = [("random, by Lemma 8", PUBLISHED), ("here", HERE)];
     Some(chart::dots("Figure 9: the polynomial of a Bar", "% of the primes", &rows, &legend))
+}
+
+/// A quantity of the row that these cells make.
+fn measured(cells: &[Cell], quantity: &str) -> Option<f64> {
+    positive(&cells.iter().find(|it| it.quantity == quantity)?.measured)
+}
+
+fn monomials(table: &Table) -> Option<String> {
+    let row = |cells: &[Cell]| {
+        let [kind, rounds] = &cells[0].row[..] else { return None };
+        let counts = [measured(cells, "most possible")?, measured(cells, "monomials")?];
+        Some((format!("{kind} round {rounds}"), counts.map(Some)))
+    };
+    let rows: Vec<_> = table.results.chunk_by(|a, b| a.row == b.row).filter_map(row).collect();
+    let legend = [("most, by equation 13", PUBLISHED), ("here", HERE)];
+    (!rows.is_empty())
+        .then(|| chart::dots("Figures 4 and 5: the body", "monomials", &rows, &legend))
+}
+
+fn recursion(table: &Table) -> Option<String> {
+    let point = |cells: &[Cell]| {
+        let points = vec![[measured(cells, "rows")?, measured(cells, "prove (ms)")?]];
+        let label = cells[0].row.first()?.trim_end_matches("-goldilocks-t12").into();
+        Some(Series { label, pen: HERE, points })
+    };
+    let series: Vec<_> = table.results.chunk_by(|a, b| a.row == b.row).filter_map(point).collect();
+    let (title, axes) = (title(table, "A recursive verifier"), ["rows", "proving time (ms)"]);
+    (!series.is_empty()).then(|| chart::plot(&title, axes, &series, &[]))
 }
 
 fn bytes_sent(table: &Table) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::escape::xml;
 use super::figures::Drawing;
-use super::sheet::{Sheet, VERDICTS};
+use super::sheet::{Sheet, VERDICTS, VERSION_1};
 use crate::Plan;
 use crate::reading::Difference;
 use crate::table::{Conclusion, Gap, Outcome, Table, Verdict};
@@ -36,6 +36,7 @@ pub(crate) fn page(tables: &Tables<'_>, figures: &[Drawing]) -> String {
         style = include_str!("page.css"),
         charts = charts,
         verdicts = VERDICTS,
+        version_1 = VERSION_1,
         tally = tally(tables.iter().filter_map(|it| it.1).flat_map(|it| &it.conclusions)),
         conclusions = tables.iter().filter_map(|it| it.1).map(summary).collect::<String>(),
         errata = listed(ERRATA),
@@ -58,12 +59,13 @@ fn tally<'a>(conclusions: impl Iterator<Item = &'a Conclusion> + Clone) -> Strin
     Outcome::ALL.map(count).join(" ")
 }
 
-/// The evidence for a claim that holds is left out if `is_brief`.
+/// The evidence for a claim that holds is left out if `is_brief`, and its caveat never is.
 fn claims(conclusions: &[Conclusion], is_brief: bool) -> String {
     let item = |it: &Conclusion| {
-        let evidence = if is_brief && it.verdict == Outcome::Holds { "" } else { &it.evidence };
+        let is_plain = is_brief && it.verdict == Outcome::Holds;
+        let details = if is_plain { it.caveat.clone() } else { it.details() };
         let (verdict, claim) = (badge(it.verdict, it.verdict.label()), xml(&it.claim));
-        format!("<li>{verdict} {claim} <small>{}</small></li>\n", xml(evidence))
+        format!("<li>{verdict} {claim} <small>{}</small></li>\n", xml(&details))
     };
     format!("<ul class=\"claims\">\n{}</ul>\n", conclusions.iter().map(item).collect::<String>())
 }

@@ -4,11 +4,16 @@ use crate::reading::Figure;
 use crate::table::{Cell, Conclusion, Table, Verdict};
 
 /// How to read the conclusions.
-pub(super) const VERDICTS: &str = "Each claim is in our words, and is tested on our figures alone. It \
-    holds if every comparison is clearly for it, and is reversed if at least one is clearly against \
+pub(super) const VERDICTS: &str = "Each claim is in our words, names the place that makes it, and is \
+    tested on our figures alone. It holds if every comparison is clearly for it, and is reversed if at least one is clearly against \
     it. Otherwise it is unclear: it cannot be told from the noise. A time is the median of its \
     samples, and the spread in brackets runs from the least to the greatest. Times describe our code \
     on one machine, so a reversal does not show that the document measured wrongly.";
+
+/// What a summary must not leave out.
+pub(super) const VERSION_1: &str = "The Skyscraper paper describes version 1, with 10 rounds, and its \
+    claims are tested on that version. A later attack weakened it. Version 2 has 18 rounds and is \
+    slower, and the tables show it too.";
 
 pub(super) struct Sheet {
     pub(super) title: String,
@@ -88,7 +93,7 @@ impl Sheet {
     /// The preface and then the conclusions, for the forms that have only paragraphs.
     pub(super) fn opening(&self) -> Vec<String> {
         let line = |it: &Conclusion| {
-            format!("Claim ({}): {} {}", it.verdict.label(), it.claim, it.evidence)
+            format!("Claim ({}): {} {}", it.verdict.label(), it.claim, it.details())
         };
         self.preface.iter().cloned().chain(self.conclusions.iter().map(line)).collect()
     }

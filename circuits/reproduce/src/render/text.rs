@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 use hashloom_catalogue::text::csv_cell;
 
 use super::escape::escape;
-use super::sheet::{Sheet, VERDICTS};
+use super::sheet::{Sheet, VERDICTS, VERSION_1};
 use crate::table::Table;
 
 /// The files of a table. JSON is last, since it marks the table as finished.
@@ -47,7 +47,9 @@ fn markdown_text(text: &str) -> String {
 
 /// The conclusions of all tables, as Markdown.
 pub(crate) fn summary<'a>(tables: impl Iterator<Item = &'a Table>) -> String {
-    let mut text = format!("# conclusions: what holds of each document's claims\n\n{VERDICTS}\n");
+    let mut text = format!(
+        "# conclusions: what holds of each document's claims\n\n{VERDICTS}\n\n{VERSION_1}\n"
+    );
     let mut machine = None;
     for table in tables {
         text += &format!("\n## {}\n\n", markdown_text(&Sheet::of(table).title));
@@ -56,7 +58,7 @@ pub(crate) fn summary<'a>(tables: impl Iterator<Item = &'a Table>) -> String {
             text += "\n\n";
         }
         for it in &table.conclusions {
-            let rest = markdown_text(&format!("{} {}", it.claim, it.evidence));
+            let rest = markdown_text(&format!("{} {}", it.claim, it.details()));
             text += &format!("- **{}:** {rest}\n", it.verdict.label());
         }
     }
@@ -86,6 +88,8 @@ fn latex(sheet: &Sheet) -> String {
                 '×' => r"$\times$".into(),
                 '→' => r"$\to$".into(),
                 '²' => "$^2$".into(),
+                '³' => "$^3$".into(),
+                'σ' => r"$\sigma$".into(),
                 _ => return None,
             })
         })
