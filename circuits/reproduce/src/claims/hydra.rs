@@ -73,16 +73,22 @@ const TABLE_7: &[Claim] = &[
 ];
 
 const BETWEEN_PARTIES: &[Claim] = &[
-    claim("section 8", "A keystream takes as many rounds of messages as the paper's depth",
+    claim(
+        "section 8",
+        "A keystream takes as many rounds of messages as the paper's depth",
         &[as_published("rounds")],
     ),
-    claim("section 8 and Appendix J", "With key schedules counted, Hydra sends the least data",
+    claim(
+        "section 8 and Appendix J",
+        "With key schedules counted, Hydra sends the least data",
         &[beats(SENT, HYDRA, WITH_SCHEDULES)],
     )
     .noting("MPyC is not the paper's SPDZ, and adds 12 bytes to each message."),
     claim("section 8", "Hydra is faster online than Ciminion", &[beats(TIME, HYDRA, "*,Ciminion")])
         .noting(OTHER_ENGINE),
-    claim("section 8", "On a fast network, Hydra is faster online than HadesMiMC and Rescue",
+    claim(
+        "section 8",
+        "On a fast network, Hydra is faster online than HadesMiMC and Rescue",
         &[beats(TIME, HYDRA, "*,HadesMiMC|*,Rescue")],
     )
     .if_reversed(
@@ -90,11 +96,15 @@ const BETWEEN_PARTIES: &[Claim] = &[
          as on a slow network, where the paper itself expects Hydra's greater depth to lose.",
     )
     .noting(OTHER_ENGINE),
-    claim("section 8", "Without its key schedule, Ciminion is faster than Hydra online",
+    claim(
+        "section 8",
+        "Without its key schedule, Ciminion is faster than Hydra online",
         &[beats(TIME, BARE_CIMINION, HYDRA)],
     )
     .noting(OTHER_ENGINE),
-    claim("section 8", "From 32 words up, Hydra sends less than Ciminion without its key schedule",
+    claim(
+        "section 8",
+        "From 32 words up, Hydra sends less than Ciminion without its key schedule",
         &[beats(SENT, FROM_32, BARE_CIMINION)],
     ),
 ];

@@ -166,7 +166,9 @@ const TABLE_12: &[Claim] = &[
 ];
 
 const TABLE_13: &[Claim] = &[
-    claim("section 6.4", "With the 8-bit table, one call proves at about half of Poseidon's \
+    claim(
+        "section 6.4",
+        "With the 8-bit table, one call proves at about half of Poseidon's \
         speed, which we take to \
          be at least a third",
         &[less("prove (ms)", "skyscraper1-*,32", "Poseidon,").times(3.0)],
@@ -176,7 +178,9 @@ const TABLE_13: &[Claim] = &[
          shrink, and with fewer threads. The paper does not give its threads.",
     )
     .noting("The paper's circuit is not public, so this is our narrow chip against that of halo2_gadgets."),
-    claim("section 6.4", "The 16-bit table saves rows, but needs a far larger circuit for one call",
+    claim(
+        "section 6.4",
+        "The 16-bit table saves rows, but needs a far larger circuit for one call",
         &[
             less("rows", "skyscraper1-*,16", "skyscraper1-*,32"),
             less("k", "skyscraper1-*,32", "skyscraper1-*,16"),

@@ -53,19 +53,32 @@ const BOUNDS: &[Claim] = &[
 ];
 
 const NATIVE: &[Claim] = &[
-    claim("the slide on plain performance", "With a light key schedule, as HADES has, PGV is the fastest mode from arity 4 up",
+    claim(
+        "the slide on plain performance",
+        "With a light key schedule, as HADES has, PGV is the fastest mode from arity 4 up",
         &[beats(TIME, "hades*,4,pgv|hades*,8,pgv", "*")],
     )
-    .noting("The slide says so without a limit, but its own table has LC-P ahead at arity 2 on the big field."),
-    claim("the slide on plain performance", "On a long state, PGV is the fastest even with Rescue's heavy schedule",
+    .noting(
+        "The slide says so without a limit, but its own table has LC-P ahead at arity 2 \
+        on the big field.",
+    ),
+    claim(
+        "the slide on plain performance",
+        "On a long state, PGV is the fastest even with Rescue's heavy schedule",
         &[beats(TIME, "rescue*goldilocks,8,pgv", "*")],
     )
     .noting(INFERRED),
-    claim("the slide on plain performance", "With a heavy schedule and a short state, LC-P is faster than PGV",
+    claim(
+        "the slide on plain performance",
+        "With a heavy schedule and a short state, LC-P is faster than PGV",
         &[beats(TIME, "rescue*bls12-381,?,lc-p", "*pgv")],
     )
     .noting(INFERRED),
-    claim("the table on plain performance", "LC-P is faster than a sponge", &[beats(TIME, "*lc-p", "*sponge")]),
+    claim(
+        "the table on plain performance",
+        "LC-P is faster than a sponge",
+        &[beats(TIME, "*lc-p", "*sponge")],
+    ),
 ];
 
 const GROTH16: &[Claim] = &[
@@ -90,10 +103,15 @@ const GROTH16: &[Claim] = &[
 ];
 
 const PLONKY2: &[Claim] = &[
-    claim("the table on Plonky2", "PGV needs the fewest gates, and a sponge the most",
+    claim(
+        "the table on Plonky2",
+        "PGV needs the fewest gates, and a sponge the most",
         &[beats("gates", "*pgv", "*"), beats("gates", "*lc-p", "*sponge")],
     ),
-    claim("the table on Plonky2", "PGV proves the fastest", &[beats(PROVE, "*pgv", "*")]).noting("Circuits that are padded to the same power of two differ by little more than their proof of work."),
+    claim("the table on Plonky2", "PGV proves the fastest", &[beats(PROVE, "*pgv", "*")]).noting(
+        "Circuits that are padded to the same power of two differ by little more \
+            than their proof of work.",
+    ),
 ];
 
 const MERKLE: &[Claim] = &[

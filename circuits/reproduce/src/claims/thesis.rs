@@ -73,14 +73,24 @@ const TABLE_6_2: &[Claim] = &[
 ];
 
 const TABLE_6_3: &[Claim] = &[
-    claim("section 6.3", "Poseidon and Arion are the fastest", &[at_each_width(TIME, "*Poseidon*|*Arion*", "*")]),
-    claim("section 6.3", "Rescue and Anemoi are the slowest",
+    claim(
+        "section 6.3",
+        "Poseidon and Arion are the fastest",
+        &[at_each_width(TIME, "*Poseidon*|*Arion*", "*")],
+    ),
+    claim(
+        "section 6.3",
+        "Rescue and Anemoi are the slowest",
         &[at_each_width(TIME, "*|!*Rescue*|!*Anemoi*", "*")],
     ),
-    claim("section 7.1", "Poseidon is the fastest on small states",
+    claim(
+        "section 7.1",
+        "Poseidon is the fastest on small states",
         &[at_each_width(TIME, "4,Poseidon*|5,Poseidon*", "*")],
     ),
-    claim("section 7.1", "Arion is the fastest on large states",
+    claim(
+        "section 7.1",
+        "Arion is the fastest on large states",
         &[at_each_width(TIME, "8,Arion*", "*")],
     )
     .if_reversed(
@@ -95,22 +105,34 @@ const TABLE_6_3: &[Claim] = &[
             less(TIME, "8,Griffin*", "4,Griffin*").times(1.5),
         ],
     ),
-    claim("section 6.3", "The others are slower on a wider state, although it has fewer rounds",
+    claim(
+        "section 6.3",
+        "The others are slower on a wider state, although it has fewer rounds",
         &[less(TIME, "4,*|!*Arion*|!*Griffin*", "8,*").at_equal(&[1])],
     )
     .noting("Arion is left out, since our scan lost its time at width 8."),
 ];
 
 const TABLE_6_4: &[Claim] = &[
-    claim("section 6.3", "Arion needs the fewest constraints at every width",
+    claim(
+        "section 6.3",
+        "Arion needs the fewest constraints at every width",
         &[at_each_width(GATES, "*Arion*", "*")],
     )
     .if_reversed(
         "This comes from our leaner circuits: one compiler makes them all, and it saves the most on \
          Griffin. Our Arion also has 6 gates a round for its root that the thesis' gadget lacks.",
     ),
-    claim("section 6.3", "Poseidon's count climbs the fastest, so that it needs the most on a wide state", &[at_each_width(GATES, "8,*|!*Poseidon*", "*")]),
-    claim("section 6.3", "Every hash needs more on a wider state", &[less(GATES, "4,*", "8,*").at_equal(&[1])]),
+    claim(
+        "section 6.3",
+        "Poseidon's count climbs the fastest, so that it needs the most on a wide state",
+        &[at_each_width(GATES, "8,*|!*Poseidon*", "*")],
+    ),
+    claim(
+        "section 6.3",
+        "Every hash needs more on a wider state",
+        &[less(GATES, "4,*", "8,*").at_equal(&[1])],
+    ),
 ];
 
 const TABLE_6_5: &[Claim] = &[

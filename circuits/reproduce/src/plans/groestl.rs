@@ -17,8 +17,8 @@ pub(super) const PLAN: Plan = Plan {
     title: "Speed of Grøstl with AES-NI",
     source: ["Grøstl, a SHA-3 candidate, version 2.0.1, 2011", "Table 1"],
     method: "The time for each block of a long message, on our kernel for AES-NI and registers \
-        of 128 bits, as in the document. The length of a cycle is timed on a chain of additions and rotations. The document \
-        has an Intel Core i7 M620.",
+        of 128 bits, as in the document. The length of a cycle is timed on a chain of \
+        additions and rotations. The document has an Intel Core i7 M620.",
     published: published!("groestl-1"),
     reordered: "The document times assembly on a processor of 2010.",
     seconds: [6.0, 10.0],
