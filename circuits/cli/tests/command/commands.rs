@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
+use hashloom_circuits::Backend;
 use hashloom_native::instances::SKYSCRAPER2_BN254_T2;
 use hashloom_native::internal::{entries, native_entries};
 use hashloom_native::{
@@ -198,7 +199,7 @@ fn merkle_prints_the_root_and_an_opening() {
 #[test]
 fn bench_reports_every_field_for_each_backend() {
     let results =
-        hashloom("bench poseidon-pallas-t3 rpo-* --count 2 --baseline --format json").results();
+        hashloom("bench poseidon-pallas-t3 rpo-* --backend native,halo2,plonky2 --count 2 --baseline --format json").results();
     let names: Vec<_> = results
         .iter()
         .map(|row| [&row["instance"], &row["backend"]].map(|name| name.as_str().unwrap()).join(" "))
@@ -260,7 +261,7 @@ fn bench_proves_statements_in_each_arity_and_layout() {
         ),
         [r#""wide" 2 4 8"#, r#""packed" 2 4 8"#, r#""wide" 3 2 4"#, r#""packed" 3 2 4"#]
     );
-    let update = "poseidon-goldilocks-t12 --statement update --depth 3 --fill 6";
+    let update = "poseidon-goldilocks-t12 --backend plonky2 --statement update --depth 3 --fill 6";
     assert_eq!(figures(update, &["operation", "k"]), [r#""update" 6"#]);
     let preimage = "poseidon-pallas-t3 --statement preimage --length 4 --count 3";
     assert_eq!(figures(preimage, &["length", "hashes"]), ["4 6"]);
@@ -274,8 +275,10 @@ fn bench_answers_about_a_tree_in_one_table_with_the_fastest_first() {
     );
     let rows =
         Vec::from_iter(outcome.lines().into_iter().map(|it| Vec::from_iter(it.split_whitespace())));
-    let heading = "instance backend layout arity depth ms/path paths proof bytes verify ms zk";
-    assert_eq!((rows.len(), rows[0].join(" ")), (4, heading.into()));
+    let heading =
+        "instance backend layout arity depth ms/path paths proof bytes verify ms zk conj. bits";
+    let count = 4 + usize::from(Backend::Plonky3.is_built());
+    assert_eq!((rows.len(), rows[0].join(" ")), (count, heading.into()));
     assert!(rows[1..].is_sorted_by_key(|row| row[5].parse::<f64>().unwrap()), "{rows:?}");
 }
 
@@ -291,7 +294,8 @@ fn audit_has_a_row_for_each_layout() {
     let results =
         hashloom("audit rescue-prime-pallas-t3 rpo-goldilocks-t12 --format json").results();
     let layouts: Vec<_> = results.iter().map(|row| row["layout"].as_str().unwrap()).collect();
-    assert_eq!(layouts, ["balanced", "narrow", "wide", "compact", "packed", "gate", "basic"]);
+    let all = ["balanced", "narrow", "wide", "compact", "packed", "gate", "basic", "standard"];
+    assert_eq!(layouts, all[..7 + usize::from(Backend::Plonky3.is_built())]);
     assert!(results.iter().all(|row| row["forgeries"] == row["rejected"] && row["rejected"] != 0));
 }
 

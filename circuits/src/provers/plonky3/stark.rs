@@ -38,7 +38,7 @@ pub(super) fn max_k(is_hiding: bool) -> u32 {
 
 /// About the memory that proving takes for each byte of a trace.
 pub(super) fn expansion(is_hiding: bool) -> usize {
-    if is_hiding { 14 } else { 5 }
+    if is_hiding { 18 } else { 5 }
 }
 
 /// What is known of some AIRs before their keys.

@@ -26,7 +26,14 @@ impl<'a, F: Plonky3Field> Traced<'a, F> {
 
     fn witness_of(&self, cheat: Cheat<F>, inputs: &[F]) -> Result<Vec<F>, Error> {
         let layout = &self.circuit.layout;
-        Ok(Cells::of(layout).witness(&layout.traces(&self.circuit.run(cheat, inputs)?)))
+        let mut witness =
+            Cells::of(layout).witness(&layout.traces(&self.circuit.run(cheat, inputs)?));
+        // An input that is only asserted to equal a result has that result's cell. Another value there
+        // would be no forgery, but another statement.
+        for (cell, &input) in self.inputs().into_iter().zip(inputs) {
+            cell.into_iter().for_each(|cell| witness[cell] = input);
+        }
+        Ok(witness)
     }
 }
 

@@ -15,7 +15,9 @@ fn secrets_on_a_small_field_go_to_plonky3_unless_they_need_no_hiding() {
         ("monolith-goldilocks-t12", "--no-zk", "plonky2"),
     ] {
         let run = |arguments: &str| hashloom_in(&folder, arguments);
-        let proved = run(&format!("prove preimage {hash} 1 2 3 --out proof --key-out key {flags}"));
+        let proved = run(&format!(
+            "prove preimage {hash} --mode sponge 1 2 3 --out proof --key-out key {flags}"
+        ));
         let public = proved.lines().join(",");
         let file: Value =
             serde_json::from_slice(&fs::read(folder.path().join("proof")).unwrap()).unwrap();
