@@ -1,5 +1,6 @@
 //! The constraints of a circuit's tables, and forgeries of its witness.
 
+use hashloom_gadgets::internal::ForgeryKind;
 use hashloom_gadgets::internal::plonky3::{Cells, Cheat, TableBuilder, forgeries};
 use hashloom_gadgets::plonky3::Plonky3Field;
 use hashloom_gadgets::soundness::Constraints;
@@ -26,14 +27,16 @@ impl<'a, F: Plonky3Field> Traced<'a, F> {
 
     fn witness_of(&self, cheat: Cheat<F>, inputs: &[F]) -> Result<Vec<F>, Error> {
         let layout = &self.circuit.layout;
-        let mut witness =
-            Cells::of(layout).witness(&layout.traces(&self.circuit.run(cheat, inputs)?));
-        // An input that is only asserted to equal a result has that result's cell. Another value there
-        // would be no forgery, but another statement.
+        Ok(Cells::of(layout).witness(&layout.traces(&self.circuit.run(cheat, inputs)?)))
+    }
+
+    /// An input that is only asserted to equal a result has that result's cell. A false hint may lead
+    /// to another value there, which would be no forgery but another statement.
+    fn keeping(&self, inputs: &[F], mut witness: Vec<F>) -> Vec<F> {
         for (cell, &input) in self.inputs().into_iter().zip(inputs) {
             cell.into_iter().for_each(|cell| witness[cell] = input);
         }
-        Ok(witness)
+        witness
     }
 }
 
@@ -66,12 +69,19 @@ impl<F: Plonky3Field> View<F> for Traced<'_, F> {
     }
 
     fn witness(&self, inputs: &[F]) -> Result<Vec<F>, Error> {
-        self.witness_of(Cheat::omitting(self.circuit.omission), inputs)
+        Ok(self.keeping(inputs, self.witness_of(Cheat::omitting(self.circuit.omission), inputs)?))
     }
 
     fn forgeries(&self) -> Result<Vec<Forgery<'_, F>>, Error> {
         let all = forgeries(&self.circuit.layout, &self.honest).into_iter().map(|it| {
-            let witness = move || self.witness_of(it.cheat.clone(), &self.inputs);
+            let witness = move || {
+                let witness = self.witness_of(it.cheat.clone(), &self.inputs)?;
+                Ok(if it.kind == ForgeryKind::Hint {
+                    self.keeping(&self.inputs, witness)
+                } else {
+                    witness
+                })
+            };
             Forgery { is_in_call: it.is_in_call, ..Forgery::new(it.kind, it.target, witness) }
         });
         Ok(all.collect())
