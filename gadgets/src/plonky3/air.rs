@@ -21,7 +21,7 @@ use super::{Plonky3Field, Table};
 /// use hashloom_native::{KoalaBear, instances::POSEIDON2_KOALABEAR_T16 as HASH};
 ///
 /// let air = HashAir::new(&HASH)?;
-/// let mut state = [KoalaBear::from(7u8); 16];
+/// let mut state = [KoalaBear::from(7u32); 16];
 /// let trace = air.trace(&state.map(KoalaBear::to_plonky3))?;
 /// p3_air::check_constraints(&air, &trace, &[]);
 ///
