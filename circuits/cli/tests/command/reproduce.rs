@@ -76,7 +76,9 @@ fn assert_as_pinned(folder: &TempDir, names: &[&str]) {
         let pins =
             include_str!("../counts.csv").lines().filter(|it| it.starts_with(&format!("{name},")));
         assert_eq!(found, pins.collect::<Vec<_>>());
-        assert!(!verdicts(folder, name).contains(&"not-tested".into()), "{name}");
+        // The talk names no baseline for one of its claims.
+        let untested = verdicts(folder, name).into_iter().filter(|it| it == "not-tested");
+        assert_eq!(untested.count(), usize::from(*name == "modes-merkle"), "{name}");
     }
 }
 
@@ -119,7 +121,6 @@ fn the_experiments_on_small_primes_and_the_bounds_bear_their_claims_out() {
     let folder = tempfile::tempdir().unwrap();
     let names = [
         "skyscraper-figure-6",
-        "skyscraper-figure-8",
         "skyscraper-figure-9",
         "hydra-figure-4",
         "modes-bounds",
@@ -141,6 +142,16 @@ fn the_experiments_on_small_primes_and_the_bounds_bear_their_claims_out() {
             assert!(text.contains(words), "{words}");
         }
     }
+}
+
+#[test]
+fn a_few_small_primes_exceed_the_bound_of_figure_8() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "skyscraper-figure-8");
+    counts(&folder, &[name]);
+    // These come from a separate model, from 11 bits up.
+    assert_eq!(measured(&folder, name, "primes")[2..4], [137, 255]);
+    assert_eq!(measured(&folder, name, "primes above the bound")[2..4], [25, 4]);
+    assert_eq!(verdicts(&folder, name), ["holds", "reversed"]);
 }
 
 /// The figures that we have for a quantity.
@@ -376,6 +387,8 @@ fn dusk_and_r1cs_take_no_more_constraints_than_published() {
     }
     counts(&folder, &["modes-merkle"]);
     assert_as_pinned(&folder, &["thesis-6.4", "modes-groth16", "modes-merkle"]);
+    // Arion's 206 gates and Griffin's 201 are too close.
+    assert_eq!(verdicts(&folder, "thesis-6.4"), ["unclear", "holds", "holds"]);
 }
 
 #[cfg(not(feature = "dusk"))]

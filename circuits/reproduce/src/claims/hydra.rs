@@ -14,6 +14,8 @@ const FROM_32: &str = "*,Hydra|!8,*|!16,*";
 const FITTED: &str = "The data come from our counts and fitted constants.";
 const OWN_PARAMETERS: &str = "The paper's own tests may have other parameters.";
 const OTHER_ENGINE: &str = "MPyC is not the paper's SPDZ, and runs in Python.";
+const COSTLY_ROUNDS: &str = "This comes from our engine. A round of messages costs MPyC far more than \
+    it costs MP-SPDZ, as on a slow network, where the paper itself expects Hydra's greater depth to lose.";
 
 const fn beats(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
     less(quantity, rows, others).at_equal(&[0])
@@ -40,8 +42,9 @@ const BEATS_BARE_CIMINION: Claim = claim(
 .noting(FITTED);
 
 const TIMES: Claim = claim(
-    "section 8",
-    "In MP-SPDZ, Hydra takes the least time for both phases, with key schedules counted",
+    "sections 1.4 and 8",
+    "In MP-SPDZ, with key schedules counted, Hydra takes the least time for both phases together, \
+     and is 5 to 21 times as fast as Ciminion",
     &[],
 )
 .noting("We do not run MP-SPDZ. The table hydra-mpc has times from another engine.");
@@ -67,7 +70,10 @@ const TABLE_7: &[Claim] = &[
         "Hydra needs less precomputation and data than HadesMiMC, whatever its linear layer",
         &[beats(PRECOMPUTED, HYDRA, "*"), beats(ONLINE, HYDRA, "*")],
     )
-    .noting(FITTED),
+    .noting(
+        "The linear layer needs no message, so all its variants share one count. The data come from \
+         our counts and fitted constants.",
+    ),
     claim("Appendix K", "With a cheap linear layer, HadesMiMC is faster than Hydra online", &[])
         .noting("We do not run MP-SPDZ, nor that insecure variant."),
 ];
@@ -91,10 +97,14 @@ const BETWEEN_PARTIES: &[Claim] = &[
         "On a fast network, Hydra is faster online than HadesMiMC and Rescue",
         &[beats(TIME, HYDRA, "*,HadesMiMC|*,Rescue")],
     )
-    .if_reversed(
-        "This comes from our engine. A round of messages costs MPyC far more than it costs MP-SPDZ, \
-         as on a slow network, where the paper itself expects Hydra's greater depth to lose.",
+    .if_reversed(COSTLY_ROUNDS)
+    .noting(OTHER_ENGINE),
+    claim(
+        "Appendix J",
+        "Its online time is comparable to MiMC's and GMiMC's, which we take to be at most twice theirs",
+        &[beats(TIME, HYDRA, "*,MiMC*|*,GMiMC*").times(2.0)],
     )
+    .if_reversed(COSTLY_ROUNDS)
     .noting(OTHER_ENGINE),
     claim(
         "section 8",

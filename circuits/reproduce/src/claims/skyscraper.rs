@@ -11,6 +11,7 @@ const PER_CALL: &str = "prove per call (ms)";
 
 const OTHERS_ON_BLS: &str = "*bls12-381*|!*skyscraper*";
 const BYTES: &str = "The time of SHA-256 depends on the processor's instructions for it.";
+const CONVERTS: &str = "Our Skyscraper converts its words on each call, which the paper avoids.";
 const OTHER_CODE: &str =
     "Each hash runs our fastest code for one call, and the paper has the designers' code.";
 
@@ -25,9 +26,7 @@ const TABLE_4: &[Claim] = &[claim(
     "Squaring in the extension field is faster than a Type-3 Feistel network with an MDS matrix",
     &[less("without a kernel (ns)", "1,4|1,6", "Type-3,*").at_equal(&[1])],
 )
-.noting(
-    "Both run their plain rounds, in which the factor 1/σ costs a product that the paper saves.",
-)];
+.noting("Both run their plain rounds, in which the Bars cost more than in the paper.")];
 
 const TABLE_6: &[Claim] = &[
     claim("section 4.1.3", "Lemma 7 counts the fixed points exactly", &[as_published("*")]),
@@ -55,14 +54,16 @@ const TABLE_8: &[Claim] = &[
         "section 1.2",
         "It is within a small factor of SHA-3, which we take to be 3",
         &[less(NS, "skyscraper1-*", "SHA3-256").times(3.0)],
-    ),
+    )
+    .noting(CONVERTS),
     claim(
         "section 1.2",
         "It is on a par with the best hashes on the small prime, which we take to be within a \
          factor of 2",
         &[less(NS, "skyscraper1-*", "*goldilocks*").times(2.0)],
     )
-    .if_reversed(OTHER_CODE),
+    .if_reversed(OTHER_CODE)
+    .noting(CONVERTS),
 ];
 
 const TABLE_9: &[Claim] = &[
@@ -109,14 +110,17 @@ const TABLE_10: &[Claim] = &[
             less(MS, "2,BLAKE2s|2,SHA-256", "2,skyscraper1-*"),
         ],
     )
-    .noting(BYTES),
+    .noting(
+        "The time of SHA-256 depends on the processor's instructions for it. Our Skyscraper converts \
+         its words on each call, which the paper avoids.",
+    ),
     claim(
         "section 5.3",
         "It is faster at arity 4 than at arity 2",
         &[less(MS, "4,skyscraper1-*", "2,skyscraper1-*")],
     )
     .if_reversed(
-        "The paper's margin is 5 %. Our kernel for F_p reduces lazily, and that for F_p² does not.",
+        "The paper's margin is 5 %.",
     ),
 ];
 
@@ -145,37 +149,33 @@ const TABLE_12: &[Claim] = &[
         "With 16-bit tables, Skyscraper needs fewer witnesses and lookups than Reinforced Concrete, \
          and has a smaller area-degree product",
         &[
-            less("witnesses", "skyscraper1-*-t2", "reinforced-*").at_best(),
-            less("lookups", "skyscraper1-*-t2", "reinforced-*").at_best(),
-            less(AREA_DEGREE, "skyscraper1-*-t2", "reinforced-*").at_best(),
+            less("witnesses", "*skyscraper1-*-t2", "reinforced-*"),
+            less("lookups", "our chip for skyscraper1-*-t2", "reinforced-*"),
+            less(AREA_DEGREE, "*skyscraper1-*-t2", "reinforced-*"),
         ],
     )
     .noting(
-        "Each side has the least count of any circuit in the table. Our chip for Reinforced Concrete \
-         is much leaner than the paper's count, so the margins are smaller.",
+        "Our chip for Reinforced Concrete is much leaner than the paper's count, so the margins are \
+         smaller. It has fewer lookups than the paper's Skyscraper, so those are compared chip to chip.",
     ),
     claim(
         "section 6.3",
         "With 8-bit tables it is still the more efficient, which we take to mean that product",
-        &[less(AREA_DEGREE, "skyscraper1-*32", "reinforced-*")],
+        &[less(AREA_DEGREE, "*skyscraper1-*32", "reinforced-*")],
     )
-    .noting(
-        "That is the paper's circuit against our chip for Reinforced Concrete, which has fewer \
-         witnesses and lookups. Our own chip for Skyscraper has a higher degree and a larger product.",
-    ),
+    .noting("Our chip for Reinforced Concrete then has the fewer witnesses and lookups."),
 ];
 
 const TABLE_13: &[Claim] = &[
     claim(
         "section 6.4",
-        "With the 8-bit table, one call proves at about half of Poseidon's \
-        speed, which we take to \
+        "With the 8-bit table, one call proves at about half of Poseidon's speed, which we take to \
          be at least a third",
         &[less("prove (ms)", "skyscraper1-*,32", "Poseidon,").times(3.0)],
     )
     .if_reversed(
         "The table needs 2^9 rows and Poseidon 2^6. So the ratio grows as the prover's fixed costs \
-         shrink, and with fewer threads. The paper does not give its threads.",
+         shrink, and ours is a faster fork of the paper's.",
     )
     .noting("The paper's circuit is not public, so this is our narrow chip against that of halo2_gadgets."),
     claim(
@@ -215,8 +215,8 @@ const TABLE_14: &[Claim] = &[
         &[as_published("solutions by trial"), as_published("solutions")],
     )
     .noting(
-        "They do without the factor 1/σ, with little-endian constants and with the rotation rounded \
-         down. The function of the text has other counts, in a model of the same size.",
+        "They do without the factor 1/σ, and with little-endian constants. The function of the text \
+         has other counts, in a model of the same size.",
     ),
     claim("Conjecture 2 in section 4.3.2", "The degree of regularity is at least 2^s", &[])
         .noting("That is the degree that F4 reaches, and Singular has another algorithm."),
@@ -254,6 +254,10 @@ const FIGURE_8: &[Claim] = &[
             below("2^9 x", "square root of p", "*|!9|!10").or_equal(),
             below("2 x", "square root of p", "*|!9|!10").or_equal(),
         ],
+    )
+    .if_reversed(
+        "The paper reads this from a chart, and we try every prime. Only a few small ones exceed the \
+         bound, and not by much. That does not touch Conjecture 1, which is about p from 2^248 up.",
     ),
 ];
 

@@ -14,15 +14,15 @@ const fn at_each_width(quantity: &'static str, rows: &'static str, others: &'sta
 }
 
 const TABLE_5_1: &[Claim] = &[claim(
-    "section 5.1",
-    "The round numbers are those of the designers' rules",
+    "section 5.1, which refers to chapter 4",
+    "The round numbers follow the designers' rules in that chapter",
     &[as_published("rounds").in_rows("*|!*Rescue*")],
 )
 .noting("Rescue is left out: the thesis means RPO, whose designers do give 7 rounds.")];
 
 const TABLE_5_2: &[Claim] = &[claim(
     "section 5.2, which refers to chapter 4",
-    "The round numbers are those of the designers' rules",
+    "The round numbers follow the designers' rules in that chapter",
     &[as_published("rounds").in_rows("*|!5,Poseidon")],
 )
 .if_reversed("Anemoi's numbers are from an older table, and the thesis' own equation 4.29 gives ours.")
@@ -32,18 +32,16 @@ const TABLE_6_1: &[Claim] = &[
     claim(
         "section 6.2",
         "Arion, Griffin and Poseidon are faster than Rescue and Anemoi",
-        &[less(TIME, "*Arion,4|*Griffin*|*Poseidon*", "*RPO*|*Anemoi*")],
+        &[less(TIME, "*Arion*|*Griffin*|*Poseidon*", "*RPO*|*Anemoi*")],
     )
     .if_reversed("RPO has a tuned kernel here, and Arion and Griffin run their plain rounds.")
-    .noting(
-        "Arion has the 4 rounds of the thesis' text. The row with 8 is ours, and is not judged.",
-    ),
+    .noting("Arion is judged with the 4 rounds of the thesis' text, and with the 8 of its code."),
     claim(
-        "sections 6.2 and 7.1",
+        "section 7.1",
         "Poseidon is about as fast as Arion and Griffin, which we take to be within a factor of 3",
         &[
-            less(TIME, "*Poseidon*", "*Arion,4|*Griffin*").times(3.0),
-            less(TIME, "*Arion,4|*Griffin*", "*Poseidon*").times(3.0),
+            less(TIME, "*Poseidon*", "*Arion*|*Griffin*").times(3.0),
+            less(TIME, "*Arion*|*Griffin*", "*Poseidon*").times(3.0),
         ],
     )
     .if_reversed(
@@ -95,7 +93,8 @@ const TABLE_6_3: &[Claim] = &[
     )
     .if_reversed(
         "This comes from our faster code: our Poseidon has sparse matrices in its partial rounds, so \
-         its time grows slowly with the width. Most of Arion's time is its roots.",
+         its time grows slowly with the width. Most of Arion's time is its roots. The thesis' closing \
+         advice for large fields is Poseidon, which our figures support.",
     ),
     claim(
         "section 6.3",
@@ -107,25 +106,29 @@ const TABLE_6_3: &[Claim] = &[
     ),
     claim(
         "section 6.3",
-        "The others are slower on a wider state, although it has fewer rounds",
-        &[less(TIME, "4,*|!*Arion*|!*Griffin*", "8,*").at_equal(&[1])],
+        "The others are slower on a wider state, even where it has fewer rounds",
+        &[less(TIME, "4,*|!*Griffin*", "8,*").at_equal(&[1])],
     )
-    .noting("Arion is left out, since our scan lost its time at width 8."),
+    .if_reversed(
+        "Most of our Arion's time is its one root in each round, and width 8 has 4 rounds and not 5. \
+         Our scan lost the thesis' own time for it at that width.",
+    ),
 ];
 
 const TABLE_6_4: &[Claim] = &[
     claim(
         "section 6.3",
         "Arion needs the fewest constraints at every width",
-        &[at_each_width(GATES, "*Arion*", "*")],
+        &[at_each_width(GATES, "*Arion*", "*").by_a_margin(1.1)],
     )
-    .if_reversed(
-        "This comes from our leaner circuits: one compiler makes them all, and it saves the most on \
-         Griffin. Our Arion also has 6 gates a round for its root that the thesis' gadget lacks.",
+    .noting(
+        "Counts within 10 % decide nothing: one compiler makes our circuits, and none is minimal. By \
+         hand, Arion could save a gate on most words of each round. It also has 6 gates a round for \
+         its root that the thesis' gadget lacks.",
     ),
     claim(
         "section 6.3",
-        "Poseidon's count climbs the fastest, so that it needs the most on a wide state",
+        "Poseidon needs the most on a wide state",
         &[at_each_width(GATES, "8,*|!*Poseidon*", "*")],
     ),
     claim(
@@ -150,8 +153,8 @@ const TABLE_6_5: &[Claim] = &[
 ];
 
 const RECURSION: &[Claim] = &[claim(
-    "section 7.2",
-    "These hashes could serve a proof that verifies another proof",
+    "our own check of what section 7.2 proposes",
+    "Each of these hashes serves a proof that verifies another proof",
     &[at_least("public words passed on", "*", 4.0)],
 )
 .noting("The thesis only proposes this, so it predicts none of the costs.")];

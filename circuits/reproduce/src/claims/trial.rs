@@ -38,8 +38,8 @@ pub(super) struct Test {
     /// The counterpart is multiplied by it.
     factor: f64,
     allows_tie: bool,
-    /// Whether each side is our best count, where that is below the one by the document's method.
-    takes_best: bool,
+    /// A ratio of two counts that is nearer to 1 than this decides nothing.
+    margin: f64,
     /// The keys in which a row and its counterparts agree.
     shared_keys: &'static [usize],
 }
@@ -56,15 +56,7 @@ enum Against {
 }
 
 const fn test(quantity: &'static str, rows: &'static str, against: Against) -> Test {
-    Test {
-        quantity,
-        rows,
-        against,
-        factor: 1.0,
-        allows_tie: false,
-        takes_best: false,
-        shared_keys: &[],
-    }
+    Test { quantity, rows, against, factor: 1.0, allows_tie: false, margin: 1.0, shared_keys: &[] }
 }
 
 /// The quantity is less in `rows` than in `others`.
@@ -116,21 +108,6 @@ impl Side {
         Some(Self { value, range: cell.range()?, text, published })
     }
 
-    fn at_best(cell: &Cell, name: &str) -> Option<Self> {
-        let own = Self::of(cell, name)?;
-        let Some(best) = cell.best.as_ref().filter(|it| it.value.beats(cell.measured.as_ref()))
-        else {
-            return Some(own);
-        };
-        let value = best.value.number()?;
-        Some(Self {
-            value,
-            range: [value; 2],
-            text: format!("{value} for {name} in {}", best.how),
-            ..own
-        })
-    }
-
     fn number(value: f64) -> Self {
         Self { value, range: [value; 2], text: format!("the limit of {value}"), published: None }
     }
@@ -166,8 +143,8 @@ impl Test {
         Self { allows_tie: true, ..self }
     }
 
-    pub(super) const fn at_best(self) -> Self {
-        Self { takes_best: true, ..self }
+    pub(super) const fn by_a_margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
     }
 
     pub(super) const fn at_equal(self, shared_keys: &'static [usize]) -> Self {
@@ -181,8 +158,7 @@ impl Test {
         };
         let mut findings = Vec::new();
         for cell in table.results.iter().filter(is_tested) {
-            let read = if self.takes_best { Side::at_best } else { Side::of };
-            let side = |cell: &Cell| read(cell, &label(table, cell));
+            let side = |cell: &Cell| Side::of(cell, &label(table, cell));
             let others = table.results.iter();
             match self.against {
                 Against::Rows(rows) => {
@@ -220,6 +196,7 @@ impl Test {
     fn compare(&self, lesser: Option<Side>, greater: Option<Side>) -> Option<Finding> {
         let (lesser, greater) = (lesser?, greater?);
         let [low, high] = greater.range.map(|it| it * self.factor);
+        let [low, high] = [low / self.margin, high * self.margin];
         let is_below = |left: f64, right: f64| left < right || (self.allows_tie && left == right);
         let outcome = match (is_below(lesser.range[1], low), is_below(lesser.range[0], high)) {
             (true, _) => Outcome::Holds,
@@ -278,7 +255,7 @@ impl Claim {
             let count = |outcome| made().filter(|it| it.outcome == outcome).count();
             let tally = [Outcome::Holds, Outcome::Unclear, Outcome::Reversed]
                 .into_iter()
-                .zip(["for", "within the noise", "against"])
+                .zip(["for", "too close to tell", "against"])
                 .filter(|&(outcome, _)| count(outcome) > 0)
                 .map(|(outcome, words)| format!("{} {words}", count(outcome)))
                 .chain(match all.len() - made().count() {

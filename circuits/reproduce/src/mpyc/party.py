@@ -24,6 +24,8 @@ class LoopbackLoop(asyncio.SelectorEventLoop):
     def __init__(self) -> None:
         super().__init__()
         self.listener = socket.create_server((LOOPBACK, 0))
+        # asyncio does this only for its own sockets. Without it, small messages wait for 40 ms.
+        self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     async def create_server(self, factory: Any, *_: Any, **__: Any) -> asyncio.Server:  # type: ignore[override]
         return await super().create_server(factory, sock=self.listener)

@@ -15,7 +15,7 @@ pub(super) const PLAN: Plan = Plan {
     method: "Native time is the latency of one permutation on one thread. Proving time is that of \
         a chain of calls that fills 2^12 rows in the default layout, or the rows that its tables \
         need, divided by the calls. A call is one permutation, or one compression of Grøstl. \
-        The proofs of Plonky2 and Dusk do not hide the witness, and the others do.",
+        The proofs of Plonky2, Plonky3 and Dusk do not hide the witness, and the others do.",
     when_quick: "A chain fills 2^10 rows or its tables', and a time has 2 or 3 samples.",
     published: published!("chooser"),
     keys: 2,

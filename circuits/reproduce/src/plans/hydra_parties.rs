@@ -26,7 +26,7 @@ pub(super) const PLANS: [Plan; 2] = [
         published: published!("hydra-mpc"),
         keys: 2,
         ranked_within: 1,
-        reordered: "In MPyC a round of messages and a linear step cost far more than in MP-SPDZ, and a \
+        reordered: "In MPyC a round of messages costs more than in MP-SPDZ, a matrix costs less, and a \
         product is a new sharing and not two openings.",
         gaps: &[["GMiMC from 64 words up", "Its schedule has up to four million operations."]],
         seconds: [55.0, 400.0],

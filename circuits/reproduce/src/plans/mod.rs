@@ -18,6 +18,7 @@ mod skyscraper_speed;
 mod sources;
 mod thesis;
 mod toy_bars;
+mod unscaled;
 
 use hashloom_circuits::Error;
 use wildmatch::WildMatch;

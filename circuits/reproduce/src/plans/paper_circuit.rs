@@ -71,11 +71,13 @@ impl PaperCircuit {
     }
 }
 
-/// Appendix B's check that an integer is below p. Its step 4 compares the low halves, strictly, and
-/// only if the high ones are equal.
+/// Appendix B's check that an integer is below p, by differences in the field that must fit 128 bits.
+/// Its step 4 compares the low halves, strictly, and only if the high ones are equal.
 pub(super) fn passes_appendix_b(integer: [u64; 4]) -> bool {
-    let ([low, high], [low_of_p, high_of_p]) = (halves(integer), halves(Bn254::MODULUS));
-    high <= high_of_p && (high != high_of_p || low < low_of_p)
+    let [[low, high], [low_of_p, high_of_p]] =
+        [integer, Bn254::MODULUS].map(|it| halves(it).map(element));
+    let fits = |gap: Bn254| halves(gap.to_limbs())[1] == 0;
+    fits(high_of_p - high) && (high != high_of_p || fits(low_of_p - Bn254::ONE - low))
 }
 
 fn halves([a, b, c, d]: [u64; 4]) -> [u128; 2] {
@@ -96,6 +98,18 @@ mod tests {
 
     use super::*;
     use hashloom_circuits::internal::sample;
+
+    #[test]
+    fn appendix_b_accepts_the_integers_below_p() {
+        let changed = |limb: usize, by: i64| {
+            let mut integer = Bn254::MODULUS;
+            integer[limb] = integer[limb].wrapping_add_signed(by);
+            passes_appendix_b(integer)
+        };
+        for limb in 0..4 {
+            assert_eq!([-1, 0, 1].map(|by| changed(limb, by)), [true, false, false]);
+        }
+    }
 
     #[test]
     fn it_computes_the_bar_and_refuses_a_low_half_above_that_of_p() {

@@ -22,9 +22,10 @@ pub(super) const PLAN: Plan = Plan {
         and two squarings. A word has m chunks of 4 bits. The equations are those of section 4.3.2, \
         written from our description of the rounds, and Singular solves them. As there, a Bar takes \
         no input with the top chunk of p. The table's solutions are those of another function than \
-        the text defines: its squares lack the factor 1/σ, equation 11 is little-endian, and a Bar \
-        rotates left by half of m, rounded down. We solve that one. \"By the text\" counts the \
-        solutions with the factor, big-endian constants, and half of m rounded up.",
+        the text defines: its squares lack the factor 1/σ, and equation 11 is little-endian. We solve \
+        that one, whose Bar rotates left by half of m, rounded down as in equation 23. \"By the text\" \
+        counts the solutions with the factor, big-endian constants, and half of m rounded up as in the \
+        prose of section 4.3.2.",
     when_quick: "Singular has 10 s for a system and not 120, and gets none with two Bars.",
     published: published!("skyscraper-14"),
     keys: 3,

@@ -35,8 +35,7 @@ pub(super) const PLANS: [Plan; 4] = [
         title: "The circuit of one permutation",
         source: [SKYSCRAPER, "Table 12"],
         method: "Skyscraper is counted in the circuit of sections 6.1 and 6.2, with 16-bit lookups \
-            unless m is 32. \
-            The paper gives no circuit for the other hashes, so theirs are our Halo2 chips, without \
+            unless m is 32, and then in our sound chip. The paper gives no circuit for the other hashes, so theirs are our Halo2 chips, without \
             inputs and selectors. Its area-degree products are all 3 times witnesses times degree, \
             which it does not say, and ours follow it.",
         published: published!("skyscraper-12"),
@@ -149,7 +148,9 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
          and the table count three for two rounds.",
     );
     let (squarings, bars) = components(&SKYSCRAPER1_BN254_T2);
-    let (name, m) = row[0].split_once(" with m = ").unwrap_or((row[0], "16"));
+    let in_our_chip = row[0].strip_prefix("our chip for ");
+    let name = in_our_chip.unwrap_or(row[0]);
+    let (name, m) = name.split_once(" with m = ").unwrap_or((name, "16"));
     let paper_counts = |components| paper_counts(components, number(m));
     let instance = match name {
         "double squaring" => return Ok(readings(paper_counts((2, 0)), two_rounds)),
@@ -171,13 +172,11 @@ fn permutation(run: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
         ])
     };
     if name.starts_with("skyscraper") {
-        let ours = readings(chip_counts(layouts(m)[1])?, two_rounds);
-        let papers = readings(paper_counts(components(instance)), two_rounds);
-        return Ok(papers
-            .into_iter()
-            .zip(ours)
-            .map(|(it, ours)| it.best(ours, OUR_CHIP))
-            .collect());
+        let counts = match in_our_chip {
+            Some(_) => chip_counts(layouts(m)[1])?,
+            None => paper_counts(components(instance)),
+        };
+        return Ok(readings(counts, two_rounds));
     }
     let why = match row[0] {
         "reinforced-concrete-bn254-t3" => (

@@ -26,9 +26,11 @@ pub(super) const PLANS: [Plan; 3] = [
         name: "skyscraper-figure-8",
         title: "Linear approximations of a Bar on two bytes",
         source: [SKYSCRAPER, "Figures 7 and 8"],
-        method: "Every input is tried on the largest prime of each size. The figures are the \
-            numbers of inputs x that a Bar sends to each multiple of x.",
+        method: "Every input is tried on every prime. The figures are the numbers of inputs x that \
+            a Bar sends to each multiple of x. For each size, p is the prime on which the best of the \
+            three approximations is highest beside the square root of p.",
         published: published!("skyscraper-figure-8"),
+        seconds: [1.5; 2],
         measure: approximations,
         ..Plan::USUAL
     },
@@ -48,12 +50,8 @@ pub(super) const PLANS: [Plan; 3] = [
     },
 ];
 
-fn largest_prime(row: &[&str]) -> u32 {
-    primes(number(row[0])).next_back().expect("there are primes of every size")
-}
-
 fn doublings(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
-    let p = largest_prime(row);
+    let p = primes(number(row[0])).next_back().expect("there are primes of every size");
     let (bar, bound) = (|| ToyBar::new(p, 8), f64::from(p).powf(1.0 - 0.364));
     let counts = [
         p as usize,
@@ -66,10 +64,18 @@ fn doublings(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 }
 
 fn approximations(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
-    let p = largest_prime(row);
-    let bar = ToyBar::new(p, 8);
-    let with_sbox = [1 << 8, 1 << 9, 2].map(|factor| bar.multiples(factor));
-    let counts = [p as usize, p.isqrt() as usize, bar.without_sbox().multiples(1 << 8)];
+    let primes = Vec::from_iter(primes(number(row[0])));
+    let hits =
+        |&p: &u32| (p, [1 << 8, 1 << 9, 2].map(|factor| ToyBar::new(p, 8).multiples(factor)));
+    let all: Vec<_> = primes.par_iter().map(hits).collect();
+    let excess = |(p, hits): &(u32, [usize; 3])| {
+        hits.iter().copied().fold(0, usize::max) as f64 / f64::from(*p).sqrt()
+    };
+    let worst = all.iter().max_by(|a, b| excess(a).total_cmp(&excess(b)));
+    let &(p, with_sbox) = worst.expect("there are primes of every size");
+    let above = all.iter().filter(|it| excess(it) > 1.0).count();
+    let without_sbox = ToyBar::new(p, 8).without_sbox().multiples(1 << 8);
+    let counts = [all.len(), above, p as usize, p.isqrt() as usize, without_sbox];
     Ok(counts.into_iter().chain(with_sbox).map(Reading::of).collect())
 }
 

@@ -11,11 +11,12 @@ use hashloom_circuits::internal::prover::timed;
 use hashloom_circuits::internal::sample;
 use hashloom_native::primitives::{Skyscraper, SkyscraperType3};
 use hashloom_native::{
-    Bls12_381, Field, Instance, MerkleTree, Sponge, TreeShape, internal, with_instance,
+    Bls12_381, Field, Instance, MerkleTree, Permutation, Sponge, TreeShape, with_instance,
 };
 use sha2::{Digest, Sha256};
 use sha3::Sha3_256;
 
+use super::unscaled::Unscaled;
 use super::{SKYSCRAPER, published};
 use crate::plan::{Plan, Run, number};
 use crate::reading::Reading;
@@ -35,7 +36,8 @@ pub(super) const PLANS: [Plan; 4] = [
         method: "On BLS12-381. A square round is what each further round adds to a permutation. A \
             Bars round is a quarter of the rest, and so includes our conversions at both ends. \
             Type-3 is version 1 with a Type-3 Feistel network and an MDS matrix for each squaring. \
-            It has no tuned kernel, so the last column times the plain rounds of both designs.",
+            It has no tuned kernel, so the last column times the plain rounds of both designs. \
+            As in the paper, those pay nothing for the factor 1/σ.",
         published: published!("skyscraper-4"),
         keys: 2,
         reordered: "A round's time is a small difference of larger ones.",
@@ -117,12 +119,20 @@ fn rounds(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let rounds = if row[0] == "2" { 18 } else { 10 };
     let whole = time(rounds)?;
     let square = (time(rounds + MORE)? - whole) / MORE as f64;
-    let (instance, mut state) = (instance(rounds)?, sample::elements(&mut sample::seeded(), width));
-    let plain = nanoseconds(|| {
-        internal::permute_by_description(&instance, black_box(&mut state));
-        Ok::<_, Error>(())
-    })?;
+    let plain = match row[0] {
+        "Type-3" => time_plain_rounds(&SkyscraperType3::new(width, rounds)?)?,
+        _ => time_plain_rounds(&Skyscraper::new(width, rounds)?)?,
+    };
     Ok([(whole - square * (rounds - 4) as f64) / 4.0, square, whole, plain].map(Reading::of).into())
+}
+
+fn time_plain_rounds(design: &impl Permutation<Field = Bls12_381>) -> Result<f64, Error> {
+    let elements = sample::elements::<Bls12_381>(&mut sample::seeded(), design.width());
+    let mut state = Vec::from_iter(elements.into_iter().map(Unscaled::from));
+    nanoseconds(|| {
+        design.rounds(black_box(&mut state));
+        Ok(())
+    })
 }
 
 fn one_call(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
