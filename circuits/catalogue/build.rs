@@ -4,6 +4,15 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+const PROVERS: [&str; 6] = [
+    "zakura-halo2-proofs",
+    "halo2-axiom",
+    "plonky2",
+    "p3-batch-stark",
+    "dusk-plonk",
+    "ark-groth16",
+];
+
 fn main() {
     let rustc =
         env::var_os("RUSTC").and_then(|rustc| Command::new(rustc).arg("--version").output().ok());
@@ -14,17 +23,8 @@ fn main() {
     let lock = ["Cargo.lock", "../../Cargo.lock"].into_iter().find(|path| Path::new(path).exists());
     println!("cargo::rerun-if-changed={}", lock.unwrap_or("build.rs"));
     let lock = lock.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
-    for name in [
-        "zakura-halo2-proofs",
-        "halo2-axiom",
-        "plonky2",
-        "p3-batch-stark",
-        "dusk-plonk",
-        "ark-groth16",
-    ] {
-        let version = locked_version(&lock, name).unwrap_or("unknown");
-        println!("cargo::rustc-env=HASHLOOM_VERSION_OF_{name}={version}");
-    }
+    let version = |name| format!("{name} {}", locked_version(&lock, name).unwrap_or("unknown"));
+    println!("cargo::rustc-env=HASHLOOM_PROVERS={}", PROVERS.map(version).join(","));
 }
 
 /// The version of a dependency. Where the lock file has several, our own entry names ours.

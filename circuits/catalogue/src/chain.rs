@@ -10,7 +10,7 @@ use hashloom_native::{
 };
 
 use crate::statement::{self, Statement};
-use crate::subject::no_prover;
+use crate::subject::prover;
 use crate::workload::{self, Workload};
 
 /// Calls of `instance`, of the kind that `prover` is usually measured on.
@@ -67,10 +67,8 @@ pub fn measure_items(
         (backend, settings): (Backend, &Settings),
         (size, runs): (Option<Size>, Runs),
     ) -> Result<Measurement, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        of_items(workload, hash)?.measure(&*backend.prover(settings)?, size, runs)
+        let prover = prover!(F, backend, settings);
+        of_items(workload, hash)?.measure(&*prover, size, runs)
     }
     with_instance!(hash, hash => on((workload, hash), (backend, settings), (size, runs)))
 }

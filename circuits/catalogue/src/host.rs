@@ -19,22 +19,19 @@ impl Host {
         let report = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
         let model =
             report.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-        let versions = [
-            ("hashloom", env!("CARGO_PKG_VERSION")),
-            ("rustc", env!("HASHLOOM_RUSTC")),
-            ("zakura-halo2-proofs", env!("HASHLOOM_VERSION_OF_zakura-halo2-proofs")),
-            ("halo2-axiom", env!("HASHLOOM_VERSION_OF_halo2-axiom")),
-            ("plonky2", env!("HASHLOOM_VERSION_OF_plonky2")),
-            ("p3-batch-stark", env!("HASHLOOM_VERSION_OF_p3-batch-stark")),
-            ("dusk-plonk", env!("HASHLOOM_VERSION_OF_dusk-plonk")),
-            ("ark-groth16", env!("HASHLOOM_VERSION_OF_ark-groth16")),
-        ];
+        let own = [("hashloom", env!("CARGO_PKG_VERSION")), ("rustc", env!("HASHLOOM_RUSTC"))];
+        let versions = own.into_iter().chain(provers());
         Self {
             processor: model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()).into(),
             threads: rayon::current_num_threads(),
-            versions: versions.map(|(name, version)| (name.into(), version.into())).into(),
+            versions: versions.map(|(name, version)| (name.into(), version.into())).collect(),
         }
     }
+}
+
+/// The crate of each prover, with its version.
+fn provers() -> impl Iterator<Item = (&'static str, &'static str)> {
+    env!("HASHLOOM_PROVERS").split(',').filter_map(|it| it.split_once(' '))
 }
 
 impl fmt::Display for Host {
@@ -51,14 +48,8 @@ mod tests {
     #[test]
     fn each_prover_has_the_version_that_the_manifest_asks_for() {
         let (manifest, versions) = (include_str!("../../../Cargo.toml"), Host::this().versions);
-        for name in [
-            "zakura-halo2-proofs",
-            "halo2-axiom",
-            "plonky2",
-            "p3-batch-stark",
-            "dusk-plonk",
-            "ark-groth16",
-        ] {
+        assert_eq!(versions.len(), 8);
+        for (name, _) in provers() {
             let starts = [format!("\n{name} = "), format!("\"{name}\", ")];
             let line = starts.iter().find_map(|start| Some(manifest.split_once(start)?.1));
             let required = line.unwrap().split('"').nth(1).unwrap().trim_start_matches('=');

@@ -63,15 +63,22 @@ pub trait Subject: Sync {
     }
 }
 
-fn natively_only() -> Error {
+pub(crate) fn natively_only() -> Error {
     Error::BadInput("no backend has this hash's field: it runs natively only".into())
 }
 
-/// Why this build cannot prove over `F`. Return it if `F::IS_NATIVE_ONLY`, so that what follows is not
-/// compiled.
-pub(crate) fn no_prover<F: ProverField>(backend: Backend, settings: &Settings) -> Error {
-    backend.prover::<F>(settings).err().unwrap_or_else(natively_only)
+/// The backend over a field, or else an early return. Where this build has no backend for the field,
+/// that return is on a constant, so the rest of the function is not compiled.
+macro_rules! prover {
+    ($field:ident, $backend:expr, $settings:expr) => {{
+        let prover = $backend.prover::<$field>($settings)?;
+        if $field::IS_NATIVE_ONLY {
+            return Err($crate::subject::natively_only());
+        }
+        prover
+    }};
 }
+pub(crate) use prover;
 
 // Other crates reuse the code of a generic function that is never inlined.
 impl<F: ProverField> Subject for Instance<F> {
@@ -95,10 +102,7 @@ impl<F: ProverField> Subject for Instance<F> {
 
     #[inline(never)]
     fn counts(&self, backend: Backend, settings: &Settings) -> Result<Counts, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        let prover = &*backend.prover(settings)?;
+        let prover = &*prover!(F, backend, settings);
         chain::of(prover, self)?.counts(prover)
     }
 
@@ -110,10 +114,7 @@ impl<F: ProverField> Subject for Instance<F> {
         size: Option<Size>,
         runs: Runs,
     ) -> Result<Measurement, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        let prover = &*backend.prover(settings)?;
+        let prover = &*prover!(F, backend, settings);
         chain::of(prover, self)?.measure(prover, size, runs)
     }
 
@@ -124,10 +125,7 @@ impl<F: ProverField> Subject for Instance<F> {
         settings: &Settings,
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        let prover = &*backend.prover(settings)?;
+        let prover = &*prover!(F, backend, settings);
         audit(prover, &[audited::of_instance(prover, self)?, deployed_cases(self)?].concat(), scope)
     }
 
@@ -138,10 +136,7 @@ impl<F: ProverField> Subject for Instance<F> {
         settings: &Settings,
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        let prover = &*backend.prover(settings)?;
+        let prover = &*prover!(F, backend, settings);
         let mut all = [certified::of_instance(self)?, deployed_cases(self)?].concat();
         let is_usual = backend.usual_layouts().any(|it| it == prover.properties().layout);
         if !is_usual && !audited::bars(self).is_empty() {

@@ -8,7 +8,7 @@ use p3_field::PrimeCharacteristicRing;
 use p3_matrix::dense::RowMajorMatrix;
 
 use super::call::{Gate, lacks};
-use super::shape::{ByteMap, Column, Count, Message};
+use super::shape::{Column, Count, Message, byte_maps};
 use super::{Plonky3Field, Table};
 
 /// An AIR in which each row is one call of a permutation.
@@ -44,7 +44,7 @@ impl<F: Plonky3Field> HashAir<F> {
     /// more than 16,384 columns.
     pub fn new(instance: &Instance<F>) -> Result<Self, Error> {
         let gate = Gate::call(instance, None)?;
-        match gate.maps[..] {
+        match byte_maps([&gate.shape])[..] {
             [] => Self::of(instance, gate),
             _ => Err(lacks(instance, "needs lookups: use `HashBus`")),
         }
@@ -127,7 +127,6 @@ impl<F: Plonky3Field, AB: AirBuilder<F = F::Val>> Air<AB> for HashAir<F> {
 #[derive(Clone, Debug)]
 pub struct HashBus<F: Plonky3Field> {
     calls: HashAir<F>,
-    maps: Vec<ByteMap>,
     airs: Vec<Table<F>>,
 }
 
@@ -148,13 +147,13 @@ impl<F: Plonky3Field> HashBus<F> {
         let count = Count::Answer(gate.shape.new_column());
         gate.shape.messages.push(Message { bus: bus.into(), fields, count });
 
-        let (maps, calls) = (gate.maps.clone(), HashAir::of(instance, gate)?);
+        let (maps, calls) = (byte_maps([&gate.shape]), HashAir::of(instance, gate)?);
         let bytes = maps.iter().map(|&map| {
             let (shape, rows) = Table::<F>::bytes(map);
             Table::new(shape).expect("its shape is small").with_fixed(rows)
         });
         let airs = [calls.table.clone()].into_iter().chain(bytes).collect();
-        Ok(Self { calls, maps, airs })
+        Ok(Self { calls, airs })
     }
 
     /// The table of calls, and then any tables that it looks up.
@@ -172,11 +171,8 @@ impl<F: Plonky3Field> HashBus<F> {
         let width = calls.width;
         let rows = calls.values.chunks_mut(width).take(states.len() / self.calls.inputs);
         rows.for_each(|row| row[width - 1] = F::Val::ONE);
-        let bytes = Vec::from_iter(self.maps.iter().map(|&map| {
-            let mut counts = [0; 256];
-            self.calls.table.count_bytes(map, &calls.values, &mut counts);
-            RowMajorMatrix::new_col(counts.map(F::Val::from_u32).into())
-        }));
+        let counts = |bytes: &Table<F>| bytes.counts([(&self.calls.table, &calls)]);
+        let bytes = Vec::from_iter(self.airs[1..].iter().map(counts));
         Ok([calls].into_iter().chain(bytes).collect())
     }
 }

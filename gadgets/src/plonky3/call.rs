@@ -15,8 +15,6 @@ pub(super) struct Gate {
     pub(super) outputs: Vec<usize>,
     /// What each constraint is there for.
     pub(super) rules: Vec<Rule>,
-    /// The tables of bytes that it looks up.
-    pub(super) maps: Vec<ByteMap>,
 }
 
 impl Gate {
@@ -100,7 +98,6 @@ impl Gate {
             DigitMap::Cube => ByteMap::Cube,
             DigitMap::Table(_) => return None,
         };
-        self.maps.extend((!self.maps.contains(&map)).then_some(map));
         let mut images = Vec::new();
         for &word in words {
             // The most significant comes first.

@@ -8,7 +8,7 @@ use p3_matrix::dense::RowMajorMatrix;
 
 use super::builder::{Section, TableBuilder, Wire};
 use super::call::Gate;
-use super::shape::{ByteMap, Column, Count, Message, Shape};
+use super::shape::{Column, Count, Message, Shape, byte_maps};
 use super::wiring::{BLOCKS, WORDS, Wiring};
 use super::{Plonky3Field, Table};
 
@@ -31,7 +31,6 @@ pub struct Layout<F: Plonky3Field> {
     pub(super) gates: Vec<Arc<Gate>>,
     pub(super) classes: Vec<Wire>,
     pub(super) gathered: Section<F>,
-    maps: Vec<ByteMap>,
     /// The tables whose first row ends in a random block, which masks the table's sum on the buses. The
     /// last rows that gather answer those blocks in turn.
     masked: Vec<usize>,
@@ -49,14 +48,13 @@ impl<F: Plonky3Field> Layout<F> {
             return Err(Error::InvalidParameters("Plonky3's limit is 2^30 words".into()));
         }
         let (mut wiring, gathered) = Wiring::of(&b.sections, b.values.len(), &b.equal);
-        let (mut drafts, mut gates, mut maps) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut drafts, mut gates) = (Vec::new(), Vec::new());
         for section in b.sections.iter().chain([&gathered]) {
             let gate = section.kind.gate(b.cheat.omission)?;
             drafts.push(Draft::wired(section, &gate, &wiring.columns(section)));
-            maps.extend(Vec::from_iter(gate.maps.iter().filter(|&it| !maps.contains(it))));
             gates.push(gate);
         }
-        drafts.extend(maps.iter().map(|&map| {
+        drafts.extend(byte_maps(gates.iter().map(|gate| &gate.shape)).into_iter().map(|map| {
             let (shape, fixed) = Table::<F>::bytes(map);
             Draft { shape, fixed, rows: 256 }
         }));
@@ -79,7 +77,7 @@ impl<F: Plonky3Field> Layout<F> {
             Ok(Table::new(shape).ok_or_else(cause)?.with_fixed(fixed))
         };
         let tables = drafts.into_iter().zip(&heights).map(table).collect::<Result<_, Error>>()?;
-        Ok(Self { tables, rows, heights, gates, classes: wiring.classes, gathered, maps, masked })
+        Ok(Self { tables, rows, heights, gates, classes: wiring.classes, gathered, masked })
     }
 
     /// The tables that hold the circuit's operations.
@@ -117,14 +115,8 @@ impl<F: Plonky3Field> Layout<F> {
 
     /// Adds the traces of the tables of bytes, and the masks, each word of which `random` gives.
     pub fn complete(&self, traces: &mut Traces<F>, mut random: impl FnMut() -> F) {
-        for &map in &self.maps {
-            let (mut counts, width) = ([0; 256], self.tables[traces.len()].shape().columns);
-            for (table, trace) in self.tables.iter().zip(&*traces) {
-                table.count_bytes(map, &trace.values, &mut counts);
-            }
-            let mut trace = RowMajorMatrix::new(F::Val::zero_vec(256 * width), width);
-            trace.rows_mut().zip(counts).for_each(|(row, count)| row[0] = F::Val::from_u32(count));
-            traces.push(trace);
+        for bytes in &self.tables[self.gates.len()..] {
+            traces.push(bytes.counts(self.tables.iter().zip(&*traces)));
         }
         for (answer, &at) in (self.gathered.rows..).zip(&self.masked) {
             let mask = Vec::from_iter((0..F::DIGEST_WORDS).map(|_| random().to_plonky3()));

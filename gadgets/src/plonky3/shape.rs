@@ -89,6 +89,19 @@ impl ByteMap {
     }
 }
 
+/// The tables of bytes that these shapes look up, in the order of their first use.
+pub(super) fn byte_maps<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Vec<ByteMap> {
+    let mut maps = Vec::new();
+    for op in shapes.into_iter().flat_map(|shape| &shape.ops) {
+        if let Op::Hint(_, Hint::Image(map), _) = *op
+            && !maps.contains(&map)
+        {
+            maps.push(map);
+        }
+    }
+    maps
+}
+
 /// A tuple that each row adds to a bus.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {

@@ -109,16 +109,28 @@ impl<F: Plonky3Field> Table<F> {
         }
     }
 
-    /// Adds up how often the rows of `trace` look up each byte.
-    pub(super) fn count_bytes(&self, map: ByteMap, trace: &[F::Val], counts: &mut [u32; 256]) {
-        let requests = self.shape.messages.iter().filter(|message| message.bus == map.bus());
-        let columns = Vec::from_iter(requests.filter_map(|message| match message.fields[0] {
-            Column::Main(column) => Some(column),
-            _ => None,
-        }));
-        for row in trace.chunks(self.shape.columns).filter(|_| !columns.is_empty()) {
-            columns.iter().for_each(|&at| counts[row[at].as_canonical_u64() as usize % 256] += 1);
+    /// The trace of this table of bytes: how often the rows of `others` look up each.
+    pub(super) fn counts<'a>(
+        &self,
+        others: impl IntoIterator<Item = (&'a Self, &'a RowMajorMatrix<F::Val>)>,
+    ) -> RowMajorMatrix<F::Val> {
+        let (bus, mut counts) = (&self.shape.messages[0].bus, [0; 256]);
+        for (table, trace) in others {
+            let requests = table.shape.messages.iter().filter(|message| message.bus == *bus);
+            let columns = Vec::from_iter(requests.filter_map(|message| match message.fields[0] {
+                Column::Main(column) => Some(column),
+                _ => None,
+            }));
+            for row in trace.values.chunks(trace.width).filter(|_| !columns.is_empty()) {
+                columns
+                    .iter()
+                    .for_each(|&at| counts[row[at].as_canonical_u64() as usize % 256] += 1);
+            }
         }
+        let mut trace =
+            RowMajorMatrix::new(F::Val::zero_vec(256 * self.shape.columns), self.shape.columns);
+        trace.rows_mut().zip(counts).for_each(|(row, count)| row[0] = F::Val::from_u32(count));
+        trace
     }
 
     /// The constraints alone, without the messages.

@@ -16,7 +16,7 @@ use super::key::DynKey;
 use crate::claim::Claim;
 use crate::groestl::{check_layout, with_groestl_field};
 use crate::statement;
-use crate::subject::no_prover;
+use crate::subject::prover;
 use crate::trees::AnyKind;
 
 /// The most rows that a proof file's statement may take.
@@ -81,19 +81,13 @@ enum About<F: Field> {
 
 impl<F: ProverField> Topic for Instance<F> {
     fn prover(&self, backend: Backend, settings: &Settings) -> Result<Box<dyn DynProver>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        Ok(Box::new((backend.prover(settings)?, About::Instance(self.clone()))))
+        Ok(Box::new((prover!(F, backend, settings), About::Instance(self.clone()))))
     }
 }
 
 impl<F: ProverField> Topic for AnyKind<F> {
     fn prover(&self, backend: Backend, settings: &Settings) -> Result<Box<dyn DynProver>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        Ok(Box::new((backend.prover(settings)?, About::Tree(self.clone()))))
+        Ok(Box::new((prover!(F, backend, settings), About::Tree(self.clone()))))
     }
 }
 

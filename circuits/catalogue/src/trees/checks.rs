@@ -7,7 +7,7 @@ use hashloom_native::internal::AnyInstance;
 use hashloom_native::{Instance, with_instance};
 
 use super::cases::of_instance;
-use crate::subject::no_prover;
+use crate::subject::prover;
 
 /// Tries forged witnesses on each gadget of each tree on this hash.
 pub fn audit(
@@ -22,10 +22,7 @@ pub fn audit(
         settings: &Settings,
         scope: Scope,
     ) -> Result<Vec<Attempt>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        audit::audit(&*backend.prover(settings)?, &of_instance(hash)?, scope)
+        audit::audit(&*prover!(F, backend, settings), &of_instance(hash)?, scope)
     }
     with_instance!(hash, hash => on(hash, backend, settings, scope))
 }
@@ -43,10 +40,7 @@ pub fn certify(
         settings: &Settings,
         drop_each: bool,
     ) -> Result<Vec<Verdict>, Error> {
-        if F::IS_NATIVE_ONLY {
-            return Err(no_prover::<F>(backend, settings));
-        }
-        let prover = backend.prover(settings)?;
+        let prover = prover!(F, backend, settings);
         of_instance(hash)?.iter().map(|case| certify::certify(&*prover, case, drop_each)).collect()
     }
     with_instance!(hash, hash => on(hash, backend, settings, drop_each))

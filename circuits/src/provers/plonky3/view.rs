@@ -15,14 +15,17 @@ pub(super) struct Traced<'a, F: Plonky3Field> {
     circuit: &'a Circuit<F>,
     inputs: Vec<F>,
     honest: TableBuilder<F>,
+    /// The cell of each wire. The inputs are the first wires.
+    wires: Vec<Option<usize>>,
     constraints: Constraints<F>,
 }
 
 impl<'a, F: Plonky3Field> Traced<'a, F> {
     pub(super) fn new(circuit: &'a Circuit<F>, inputs: &[F]) -> Result<Self, Error> {
         let honest = circuit.run(Cheat::omitting(circuit.omission), inputs)?;
-        let constraints = Cells::of(&circuit.layout).constraints(&honest)?;
-        Ok(Self { circuit, inputs: inputs.into(), honest, constraints })
+        let cells = Cells::of(&circuit.layout);
+        let (wires, constraints) = (cells.of_wires(&honest), cells.constraints(&honest)?);
+        Ok(Self { circuit, inputs: inputs.into(), honest, wires, constraints })
     }
 
     fn witness_of(&self, cheat: Cheat<F>, inputs: &[F]) -> Result<Vec<F>, Error> {
@@ -33,7 +36,7 @@ impl<'a, F: Plonky3Field> Traced<'a, F> {
     /// An input that is only asserted to equal a result has that result's cell. A false hint may lead
     /// to another value there, which would be no forgery but another statement.
     fn keeping(&self, inputs: &[F], mut witness: Vec<F>) -> Vec<F> {
-        for (cell, &input) in self.inputs().into_iter().zip(inputs) {
+        for (&cell, &input) in self.wires.iter().zip(inputs) {
             cell.into_iter().for_each(|cell| witness[cell] = input);
         }
         witness
@@ -45,11 +48,8 @@ impl<F: Plonky3Field> View<F> for Traced<'_, F> {
         &self.constraints
     }
 
-    /// They are the first wires.
     fn inputs(&self) -> Vec<Option<usize>> {
-        let mut cells = Cells::of(&self.circuit.layout).of_wires(&self.honest);
-        cells.truncate(self.inputs.len());
-        cells
+        self.wires[..self.inputs.len()].into()
     }
 
     fn trace(&self) -> Result<Trace<F>, Error> {
@@ -59,8 +59,7 @@ impl<F: Plonky3Field> View<F> for Traced<'_, F> {
             starts.push(b.rows());
             outcome
         })?;
-        let cells = Cells::of(&self.circuit.layout).of_wires(&self.honest);
-        let word = |wire| Vec::from_iter(cells[wire as usize].map(|cell| (cell, F::ONE)));
+        let word = |wire| Vec::from_iter(self.wires[wire as usize].map(|cell| (cell, F::ONE)));
         Ok(Trace { wires: wires.into_iter().map(word).collect(), starts: Some(starts) })
     }
 

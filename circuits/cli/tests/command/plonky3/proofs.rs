@@ -58,6 +58,39 @@ fn a_key_takes_only_its_own_proofs_and_values() {
     check::<KoalaBear>(&[], 0);
 }
 
+/// Each of these would be a valid key, but for the time or the memory that it takes to read.
+#[test]
+fn a_key_beyond_the_limits_of_size_is_refused() {
+    use hashloom_gadgets::internal::plonky3::{Op, Shape};
+    type Stored = (bool, Vec<Shape>, Vec<u8>, Option<[u8; 32]>);
+
+    let (prover, path) = (prover(Plonky3, "standard"), TreeShape::new(2, 1).unwrap());
+    let netlist = Statement::Membership(path).netlist(&MONOLITH_GOLDILOCKS_T12).unwrap();
+    let keys = prover.compile(netlist, None).unwrap().setup(None, false).unwrap().keys;
+    let key: Stored = postcard::from_bytes(&keys.verifying_key().unwrap()).unwrap();
+    let read = |key: &Stored| prover.verifier(&postcard::to_allocvec(key).unwrap(), 4);
+    let with_copies = |at: usize, copies: usize| {
+        let mut more = key.clone();
+        more.1.extend(vec![key.1[at].clone(); copies]);
+        more.2.extend(vec![key.2[at]; copies]);
+        more
+    };
+    let work = |&at: &usize| key.1[at].work();
+    let (least, most) = ((1..key.1.len()).min_by_key(work), (1..key.1.len()).max_by_key(work));
+    let (least, most, room) = (least.unwrap(), most.unwrap(), 256 - key.1.len());
+    assert!(read(&with_copies(least, room)).is_ok() && read(&with_copies(most, 2)).is_ok());
+    assert_fails(read(&with_copies(least, room + 1)), "malformed");
+    assert_fails(read(&with_copies(most, 100)), "malformed");
+
+    let with_public_ops = |count: usize| {
+        let mut more = key.clone();
+        more.1[0].ops.extend(vec![Op::AssertEqual(0, 0); count]);
+        more
+    };
+    assert!(read(&with_public_ops(8)).is_ok());
+    assert_fails(read(&with_public_ops(256)), "malformed");
+}
+
 #[test]
 fn a_chain_stays_on_the_bus_of_blocks_and_fills_its_table() {
     let cost = bench(&POSEIDON2_KOALABEAR_T16, Plonky3, "standard", Size::Fill(8));
