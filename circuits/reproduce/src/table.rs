@@ -80,7 +80,7 @@ impl Conclusion {
 pub(super) enum Outcome {
     NotTested,
     Holds,
-    /// It cannot be told from the noise.
+    /// Its figures are too close to tell.
     Unclear,
     Reversed,
 }

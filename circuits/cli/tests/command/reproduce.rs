@@ -119,12 +119,7 @@ fn the_tables_that_should_hold_exactly_do() {
 #[test]
 fn the_experiments_on_small_primes_and_the_bounds_bear_their_claims_out() {
     let folder = tempfile::tempdir().unwrap();
-    let names = [
-        "skyscraper-figure-6",
-        "skyscraper-figure-9",
-        "hydra-figure-4",
-        "modes-bounds",
-    ];
+    let names = ["skyscraper-figure-6", "skyscraper-figure-9", "hydra-figure-4", "modes-bounds"];
     counts(&folder, &names);
     for name in names {
         assert!(verdicts(&folder, name).iter().all(|it| it == "holds"), "{name}");

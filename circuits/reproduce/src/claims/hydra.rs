@@ -14,8 +14,9 @@ const FROM_32: &str = "*,Hydra|!8,*|!16,*";
 const FITTED: &str = "The data come from our counts and fitted constants.";
 const OWN_PARAMETERS: &str = "The paper's own tests may have other parameters.";
 const OTHER_ENGINE: &str = "MPyC is not the paper's SPDZ, and runs in Python.";
-const COSTLY_ROUNDS: &str = "This comes from our engine. A round of messages costs MPyC far more than \
-    it costs MP-SPDZ, as on a slow network, where the paper itself expects Hydra's greater depth to lose.";
+const COSTLY_ROUNDS: &str = "This comes from our engine. A round of messages costs MPyC several times \
+    what it costs MP-SPDZ, and the paper itself expects Hydra's greater depth to lose where rounds are \
+    slow. The matrices, which the paper blames for its rivals' times, cost less here.";
 
 const fn beats(quantity: &'static str, rows: &'static str, others: &'static str) -> Test {
     less(quantity, rows, others).at_equal(&[0])

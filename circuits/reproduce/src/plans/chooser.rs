@@ -19,7 +19,7 @@ pub(super) const PLAN: Plan = Plan {
     when_quick: "A chain fills 2^10 rows or its tables', and a time has 2 or 3 samples.",
     published: published!("chooser"),
     keys: 2,
-    seconds: [110.0, 380.0],
+    seconds: [110.0, 270.0],
     measure,
     ..Plan::TIMED
 };

@@ -29,7 +29,7 @@ pub(super) const PLANS: [Plan; 2] = [
         reordered: "In MPyC a round of messages costs more than in MP-SPDZ, a matrix costs less, and a \
         product is a new sharing and not two openings.",
         gaps: &[["GMiMC from 64 words up", "Its schedule has up to four million operations."]],
-        seconds: [55.0, 400.0],
+        seconds: [20.0, 90.0],
         measure: directly,
         ..Plan::TIMED
     },

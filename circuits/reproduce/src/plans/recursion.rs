@@ -18,7 +18,7 @@ pub(super) const PLAN: Plan = Plan {
     published: published!("thesis-recursion"),
     needs: Some(Backend::Plonky2),
     passes: [2, 5],
-    seconds: [70.0, 400.0],
+    seconds: [70.0, 260.0],
     #[cfg(feature = "plonky2")]
     measure: crate::recursion::measure,
     #[cfg(not(feature = "plonky2"))]

@@ -34,7 +34,7 @@ pub(super) const PLAN: Plan = Plan {
         "The degree of regularity, the degrees of the basis, and the memory",
         "Singular has no F4, and the degrees that its own algorithm reaches are others.",
     ]],
-    seconds: [30.0, 500.0],
+    seconds: [30.0, 380.0],
     measure,
     ..Plan::USUAL
 };

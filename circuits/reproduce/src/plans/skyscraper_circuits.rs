@@ -56,7 +56,7 @@ pub(super) const PLANS: [Plan; 4] = [
         keys: 2,
         reordered: "The paper's circuit is not public, and ours has other columns.",
         needs: Some(Backend::Halo2),
-        seconds: [4.0, 200.0],
+        seconds: [4.0, 45.0],
         measure: halo2,
         ..Plan::USUAL
     },
@@ -70,7 +70,7 @@ pub(super) const PLANS: [Plan; 4] = [
         published: published!("skyscraper-batch"),
         keys: 3,
         needs: Some(Backend::Halo2),
-        seconds: [60.0, 200.0],
+        seconds: [40.0, 70.0],
         measure: batch,
         ..Plan::USUAL
     },

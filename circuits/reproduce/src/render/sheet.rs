@@ -6,8 +6,8 @@ use crate::table::{Cell, Conclusion, Table, Verdict};
 /// How to read the conclusions.
 pub(super) const VERDICTS: &str = "Each claim is in our words, names the place that makes it, and is \
     tested on our figures alone. It holds if every comparison is clearly for it, and is \
-    reversed if at least one is clearly against it. Otherwise it is unclear: it cannot be told \
-    from the noise. A time is the median of its samples, and the spread in brackets runs from the \
+    reversed if at least one is clearly against it. Otherwise it is unclear: the figures are too \
+    close to tell. A time is the median of its samples, and the spread in brackets runs from the \
     least to the greatest. Times describe our code on one machine, so a reversal does not show \
     that the document measured wrongly.";
 
