@@ -174,8 +174,8 @@ const TABLE_13: &[Claim] = &[
         &[less("prove (ms)", "skyscraper1-*,32", "Poseidon,").times(3.0)],
     )
     .if_reversed(
-        "The table needs 2^9 rows and Poseidon 2^6. So the ratio grows as the prover's fixed costs \
-         shrink, and ours is a faster fork of the paper's.",
+        "The table needs 2^9 rows and Poseidon 2^6, so the ratio depends on the prover's fixed costs \
+         and on its threads. Section 6.4 does not give its threads, and section 5 has one.",
     )
     .noting("The paper's circuit is not public, so this is our narrow chip against that of halo2_gadgets."),
     claim(
