@@ -35,7 +35,8 @@ pub(super) const PLANS: [Plan; 4] = [
         title: "The circuit of one permutation",
         source: [SKYSCRAPER, "Table 12"],
         method: "Skyscraper is counted in the circuit of sections 6.1 and 6.2, with 16-bit lookups \
-            unless m is 32, and then in our sound chip. The paper gives no circuit for the other hashes, so theirs are our Halo2 chips, without \
+            unless m is 32, and then in our sound chip. The paper gives no circuit for the other \
+            hashes, so theirs are our Halo2 chips, without \
             inputs and selectors. Its area-degree products are all 3 times witnesses times degree, \
             which it does not say, and ours follow it.",
         published: published!("skyscraper-12"),

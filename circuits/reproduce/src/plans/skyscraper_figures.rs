@@ -65,8 +65,10 @@ fn doublings(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
 
 fn approximations(_: &Run, row: &[&str]) -> Result<Vec<Reading>, Error> {
     let primes = Vec::from_iter(primes(number(row[0])));
-    let hits =
-        |&p: &u32| (p, [1 << 8, 1 << 9, 2].map(|factor| ToyBar::new(p, 8).multiples(factor)));
+    let hits = |&p: &u32| {
+        let bar = ToyBar::new(p, 8);
+        (p, [1 << 8, 1 << 9, 2].map(|factor| bar.multiples(factor)))
+    };
     let all: Vec<_> = primes.par_iter().map(hits).collect();
     let excess = |(p, hits): &(u32, [usize; 3])| {
         hits.iter().copied().fold(0, usize::max) as f64 / f64::from(*p).sqrt()
